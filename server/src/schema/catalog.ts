@@ -1,0 +1,159 @@
+import { Map as ImmutableMap, Set as ImmutableSet } from "immutable";
+import { DEFAULT_SCHEMAS, type DialectName } from "./dialect-name";
+import type { Publication, Routine, Sequence, UserType } from "./objects";
+import type { Column, QualifiedName, Table } from "./table";
+
+/** One snapshot of a database's schema. Snapshots share what did not change. Maps of names use `keyOf`. */
+export interface Catalog {
+  readonly dialect: DialectName;
+  /** The schemas that the files created, and the default one. */
+  readonly schemas: ImmutableSet<string>;
+  /** Changed only through `withTable` and `withoutTable`, which keep `lookup` true. */
+  readonly tables: ImmutableMap<number, Table>;
+  readonly lookup: TableLookup;
+  readonly lastTableId: number;
+  readonly types: ImmutableMap<string, UserType>;
+  readonly sequences: ImmutableMap<string, Sequence>;
+  /** Each name's overloads. */
+  readonly routines: ImmutableMap<string, readonly Routine[]>;
+  readonly publications: ImmutableMap<string, Publication>;
+  /** Each extension's schema. */
+  readonly extensions: ImmutableMap<string, string>;
+  /** Bare names, with `*` for any text, of tables that a statement we cannot follow may have created. */
+  readonly possibleTables: ImmutableSet<string>;
+}
+
+/** Derived from the tables, so that no statement has to scan them all. */
+interface TableLookup {
+  readonly byName: ImmutableMap<string, number>;
+  /** The tables that have an index or a constraint of a name. */
+  readonly byMemberName: ImmutableMap<string, readonly number[]>;
+  /** The tables that refer to a name: by a foreign key, as a view, or as a child. */
+  readonly byDependency: ImmutableMap<string, ImmutableSet<number>>;
+}
+
+export function emptyCatalog(dialect: DialectName): Catalog {
+  const schema = DEFAULT_SCHEMAS[dialect];
+  return {
+    dialect,
+    schemas: ImmutableSet(schema === null ? [] : [schema]),
+    tables: ImmutableMap(),
+    lookup: { byName: ImmutableMap(), byMemberName: ImmutableMap(), byDependency: ImmutableMap() },
+    lastTableId: 0,
+    types: ImmutableMap(),
+    sequences: ImmutableMap(),
+    routines: ImmutableMap(),
+    publications: ImmutableMap(),
+    extensions: ImmutableMap(),
+    possibleTables: ImmutableSet(),
+  };
+}
+
+export function keyOf(dialect: DialectName, { schema, name }: QualifiedName): string {
+  const key = `${schema ?? ""}\0${name}`;
+  return dialect === "sqlserver" ? key.toLowerCase() : key;
+}
+
+/** The form in which two names of columns, indexes or constraints are the same name. */
+export function foldMemberName(dialect: DialectName, name: string): string {
+  return dialect === "postgres" ? name : name.toLowerCase();
+}
+
+/** The name as a person would say it: with its schema only outside the default one. */
+export function displayName(dialect: DialectName, { schema, name }: QualifiedName): string {
+  return schema === null || schema === DEFAULT_SCHEMAS[dialect] ? name : `${schema}.${name}`;
+}
+
+export function findTable(catalog: Catalog, name: QualifiedName): Table | undefined {
+  const id = catalog.lookup.byName.get(keyOf(catalog.dialect, name));
+  return id === undefined ? undefined : catalog.tables.get(id);
+}
+
+export function findColumn(dialect: DialectName, table: Table, name: string): Column | undefined {
+  const exact = table.columns.find((column) => column.name === name);
+  if (exact !== undefined || dialect === "postgres") return exact;
+  const folded = foldMemberName(dialect, name);
+  return table.columns.find((column) => foldMemberName(dialect, column.name) === folded);
+}
+
+/** Every table and view, oldest first. */
+export function allTables(catalog: Catalog): Table[] {
+  return [...catalog.tables.values()].sort((a, b) => a.id - b.id);
+}
+
+/** The tables of `name.schema` that have an index or a constraint called `name.name`. */
+export function tablesWithMember(catalog: Catalog, name: QualifiedName): Table[] {
+  return tablesOf(catalog, catalog.lookup.byMemberName.get(memberKey(catalog.dialect, name.schema, name.name)));
+}
+
+/** The tables with a foreign key to `name`, the views that read it, and its children. */
+export function dependentsOf(catalog: Catalog, name: QualifiedName): Table[] {
+  const ids = catalog.lookup.byDependency.get(keyOf(catalog.dialect, name));
+  return tablesOf(catalog, ids).sort((a, b) => a.id - b.id);
+}
+
+/** Adds the table, or replaces the one with its id. */
+export function withTable(catalog: Catalog, table: Table): Catalog {
+  return {
+    ...catalog,
+    tables: catalog.tables.set(table.id, table),
+    lookup: reindex(catalog, table.id, catalog.tables.get(table.id), table),
+    lastTableId: Math.max(catalog.lastTableId, table.id),
+  };
+}
+
+export function withoutTable(catalog: Catalog, id: number): Catalog {
+  return { ...catalog, tables: catalog.tables.remove(id), lookup: reindex(catalog, id, catalog.tables.get(id)) };
+}
+
+function tablesOf(catalog: Catalog, ids: Iterable<number> = []): Table[] {
+  return [...ids].flatMap((id) => catalog.tables.get(id) ?? []);
+}
+
+function memberKey(dialect: DialectName, schema: string | null, name: string): string {
+  return keyOf(dialect, { schema, name: foldMemberName(dialect, name) });
+}
+
+function reindex({ dialect, lookup }: Catalog, id: number, before?: Table, after?: Table): TableLookup {
+  let { byName, byMemberName, byDependency } = lookup;
+  const moved = before?.schema !== after?.schema;
+  if (moved || before?.name !== after?.name) {
+    if (before && byName.get(keyOf(dialect, before)) === id) byName = byName.remove(keyOf(dialect, before));
+    if (after) byName = byName.set(keyOf(dialect, after), id);
+  }
+  if (moved || before?.constraints !== after?.constraints || before?.indexes !== after?.indexes) {
+    const [had, has] = [memberNames(before), memberNames(after)];
+    for (const name of moved ? had : without(had, has)) {
+      const key = memberKey(dialect, before?.schema ?? null, name);
+      byMemberName = byMemberName.update(key, (ids = []) => ids.filter((other) => other !== id));
+    }
+    for (const name of moved ? has : without(has, had)) {
+      const key = memberKey(dialect, after?.schema ?? null, name);
+      byMemberName = byMemberName.update(key, (ids = []) => (ids.includes(id) ? ids : [...ids, id]));
+    }
+  }
+  if (
+    before?.constraints !== after?.constraints ||
+    before?.view !== after?.view ||
+    before?.parents !== after?.parents
+  ) {
+    const [had, has] = [dependencyKeys(dialect, before), dependencyKeys(dialect, after)];
+    for (const key of without(had, has)) byDependency = byDependency.update(key, (ids) => ids?.remove(id));
+    for (const key of without(has, had)) byDependency = byDependency.update(key, (ids = ImmutableSet()) => ids.add(id));
+  }
+  return { byName, byMemberName, byDependency };
+}
+
+function memberNames(table?: Table): string[] {
+  return table ? [...table.constraints, ...table.indexes].map((member) => member.name) : [];
+}
+
+function dependencyKeys(dialect: DialectName, table?: Table): string[] {
+  const names = [...(table?.parents ?? []), ...(table?.view?.reads.map((source) => source.table) ?? [])];
+  for (const { references } of table?.constraints ?? []) if (references) names.push(references.table);
+  return names.map((name) => keyOf(dialect, name));
+}
+
+function without(items: readonly string[], others: readonly string[]): string[] {
+  return items.filter((item) => !others.includes(item));
+}

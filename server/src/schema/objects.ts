@@ -1,0 +1,53 @@
+import type { Place } from "../text/place";
+import type { Expression, QualifiedName } from "./table";
+
+export interface UserType extends QualifiedName {
+  readonly kind: "enum" | "domain" | "composite" | "range" | "other";
+  readonly labels?: readonly string[];
+  /** A domain's underlying type, as the server spells it. */
+  readonly baseType?: string;
+  readonly notNull?: boolean;
+  readonly default?: Expression;
+  readonly attributes?: readonly { readonly name: string; readonly type: string }[];
+  /** A statement that we cannot follow may have changed it. */
+  readonly uncertain?: boolean;
+}
+
+export interface Sequence extends QualifiedName {
+  readonly ownedBy?: { readonly tableId: number; readonly columnId: number };
+}
+
+export interface RoutineParameter {
+  readonly name: string;
+  readonly type: string;
+  readonly mode: "in" | "out" | "inout" | "variadic";
+  readonly defaultSql?: string;
+}
+
+/** A function or procedure. Its body stays text until it is called. */
+export interface Routine extends QualifiedName {
+  readonly kind: "function" | "procedure";
+  readonly language: string;
+  readonly parameters: readonly RoutineParameter[];
+  readonly returns?: string;
+  readonly body: string;
+  /** Where `body` stands, when it is there letter for letter. */
+  readonly bodyPlace?: Place;
+}
+
+export interface PublishedTable {
+  readonly tableId: number;
+  /** The column list; absent when every column is sent. */
+  readonly columnIds?: readonly number[];
+  readonly filterColumnIds?: readonly number[];
+}
+
+export interface Publication {
+  readonly name: string;
+  readonly allTables: boolean;
+  readonly schemas: readonly string[];
+  readonly tables: readonly PublishedTable[];
+  readonly publish: readonly ("insert" | "update" | "delete" | "truncate")[];
+  readonly generatedColumns: boolean;
+  readonly viaPartitionRoot: boolean;
+}
