@@ -1,0 +1,61 @@
+import type * as z from "zod";
+import type { History } from "../history/history";
+import type { QualifiedName } from "../schema/table";
+import type { Files } from "../text/files";
+import type { Consequence } from "./consequence";
+import type { DestinationTable, ObservedTable } from "./destination";
+
+export interface TableSettings {
+  readonly sync?: "incremental" | "full";
+  readonly cursor?: string;
+  readonly since?: string;
+}
+
+/** The keys that every pipeline has. A tool's own keys are in `Tool.settings`, and arrive in `options`. */
+export interface PipelineSettings extends TableSettings {
+  readonly name: string;
+  readonly tool: string;
+  readonly warehouse?: string;
+  /** The destination's schema or dataset. */
+  readonly schema?: string;
+  readonly tables?: readonly string[];
+  readonly overrides?: Readonly<Record<string, TableSettings>>;
+  readonly version?: string;
+  readonly options: Readonly<Record<string, unknown>>;
+}
+
+export interface PipelineInput {
+  /** The same object until the configuration changes: key caches on it. */
+  readonly settings: PipelineSettings;
+  readonly history: History;
+  /** For the tool's own files, such as a job. The configuration's own file is `configurationFile`. */
+  readonly files: Files;
+  readonly configurationFile: string;
+  /** The source's `database`. */
+  readonly database?: string;
+  /** The runner's bookkeeping, and what the source's `ignore` lists. */
+  readonly isIgnored: (table: QualifiedName) => boolean;
+  /** The real destination, where it can be read: predictions then start from it. */
+  readonly observed?: readonly ObservedTable[];
+}
+
+export interface Prediction {
+  readonly run: "continues" | "halts" | "fails";
+  readonly consequences: readonly Consequence[];
+  /** The destination once the applied files are synced. Listed on demand, since an edit needs only the consequences. */
+  before(): readonly DestinationTable[];
+  /** The destination after the pending files and the next sync. */
+  after(): readonly DestinationTable[];
+}
+
+export interface Tool {
+  /** The `tool` setting. */
+  readonly id: string;
+  readonly title: string;
+  /** The tool's own keys, each with a description. */
+  readonly settings: z.ZodRawShape;
+  /** The keys among them whose value is a path in the workspace. */
+  readonly pathSettings?: readonly string[];
+  /** Throws `InputError` when one of the tool's own files is missing or broken. */
+  predict(input: PipelineInput): Prediction;
+}
