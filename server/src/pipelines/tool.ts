@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import type { History } from "../history/history";
+import type { DialectName } from "../schema/dialect-name";
 import type { QualifiedName } from "../schema/table";
 import type { Files } from "../text/files";
 import type { Consequence } from "./consequence";
@@ -48,6 +49,13 @@ export interface Prediction {
   after(): readonly DestinationTable[];
 }
 
+export interface WarehouseChoice {
+  /** The `warehouse` values that the tool can load. */
+  readonly supported: readonly string[];
+  /** Whether the setting must be given. Where it need not be, `predict` picks the tool's default. */
+  readonly required: boolean;
+}
+
 export interface Tool {
   /** The `tool` setting. */
   readonly id: string;
@@ -56,6 +64,12 @@ export interface Tool {
   readonly settings: z.ZodRawShape;
   /** The keys among them whose value is a path in the workspace. */
   readonly pathSettings?: readonly string[];
+  /** Absent for a tool that takes no `warehouse`. */
+  readonly warehouses?: WarehouseChoice;
+  /** The dialects that it can copy from; absent for all. */
+  readonly dialects?: readonly DialectName[];
+  /** Loads what `predict` needs for these settings. Await it once before predicting. */
+  prepare?(settings: PipelineSettings): Promise<void>;
   /** Throws `InputError` when one of the tool's own files is missing or broken. */
   predict(input: PipelineInput): Prediction;
 }
