@@ -5,7 +5,7 @@ import { startOfFile } from "../text/place";
 import type { Step } from "./history";
 import type { Script } from "./placeholders";
 import { runStatement, statementsOf, type Outcome, type ScriptStatement, type Server } from "./statement";
-import { doubtTablesIn } from "./unreadable";
+import { doubtTablesIn } from "../sql/unreadable";
 
 interface ReplayedStatement extends Outcome {
   readonly source: ScriptStatement;

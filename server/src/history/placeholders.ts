@@ -1,3 +1,5 @@
+import { lastAtMost } from "../text/lines";
+
 export interface Script {
   readonly sql: string;
   /** The offset in the file of an offset in `sql`. */
@@ -17,25 +19,16 @@ export function placeholderFiller(placeholders: Readonly<Record<string, string>>
   const longestFirst = [...values.keys()].sort((a, b) => b.length - a.length);
   const pattern = new RegExp(longestFirst.map((token) => token.replace(/\W/g, "\\$&")).join("|"), "g");
   return (text) => {
-    const shifts: { from: number; by: number }[] = [];
+    const ends: number[] = [];
+    const shifts: number[] = [];
     let by = 0;
     const sql = text.replace(pattern, (token: string, at: number) => {
       const value = values.get(token) ?? token;
-      const from = at - by + value.length;
+      ends.push(at - by + value.length);
       by += token.length - value.length;
-      shifts.push({ from, by });
+      shifts.push(by);
       return value;
     });
-    return { sql, sourceOffset: (offset) => offset + (shifts[lastAtOrBefore(shifts, offset)]?.by ?? 0) };
+    return { sql, sourceOffset: (offset) => offset + (shifts[lastAtMost(ends, offset)] ?? 0) };
   };
-}
-
-function lastAtOrBefore(shifts: readonly { from: number }[], offset: number): number {
-  let [low, high] = [0, shifts.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((shifts[middle]?.from ?? 0) <= offset) low = middle + 1;
-    else high = middle;
-  }
-  return low - 1;
 }

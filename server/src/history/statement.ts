@@ -3,7 +3,7 @@ import { Execution, type ExecutionOptions, type State } from "../sql/execution";
 import { Refusal } from "../sql/refusal";
 import type { Place, Span } from "../text/place";
 import { UNFILLED_PLACEHOLDER, type Script } from "./placeholders";
-import { doubtTablesIn } from "./unreadable";
+import { doubtTablesIn } from "../sql/unreadable";
 
 export interface ScriptStatement {
   readonly sql: string;

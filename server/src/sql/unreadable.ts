@@ -1,5 +1,5 @@
 import { allTables } from "../schema/catalog";
-import type { Execution } from "../sql/execution";
+import type { Execution } from "./execution";
 
 const NAME = String.raw`(?:[\w$%{}]|\\?["\x60[\]]|\.)*`;
 const SQL_DDL = new RegExp(
