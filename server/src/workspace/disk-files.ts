@@ -1,0 +1,146 @@
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { readdirSync, readFileSync, realpathSync, statSync, type Dirent } from "node:fs";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import type { Files } from "../text/files";
+import { InputError } from "../text/input-error";
+
+const LARGEST_FILE_MB = 200;
+/** Dependencies and build output hold copies of migrations, and most of a checkout's files. */
+const NOT_SEARCHED = /^(?:\..*|node_modules|vendor|target|build|dist|out|obj|venv|site-packages|__pycache__)$/;
+const ABSENT = new Set(["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG"]);
+
+export function outsideWorkspace(path: string): InputError {
+  return new InputError(`${path} is outside the workspace.`);
+}
+
+/** The files below one folder, and never any outside it, under the editor's unsaved texts. */
+export class DiskFiles implements Files {
+  readonly root: string;
+  private readonly unsaved = new Map<string, string>();
+  private readonly saved = new Map<string, string | undefined>();
+  private readonly listings = new Map<string, { paths: string[]; leaving: string[] }>();
+  /** Files that a listing met as plain files below a real folder, so that their paths need no resolving. */
+  private readonly plainFiles = new Map<string, string>();
+
+  constructor(root: string) {
+    this.root = realpathSync.native(root);
+  }
+
+  read(path: string): string | undefined {
+    return this.unsaved.get(path) ?? this.readSaved(path);
+  }
+
+  list(folder: string): readonly string[] {
+    return this.listing(folder).paths;
+  }
+
+  /** Throws if the folder holds a link that leaves the workspace: what is behind it would be missed in silence. */
+  requireInside(folder: string): void {
+    const [link] = this.listing(folder).leaving;
+    if (link !== undefined && folder !== "") throw outsideWorkspace(`The target of the link ${folder}/${link}`);
+  }
+
+  isUnsaved(path: string): boolean {
+    const text = this.unsaved.get(path);
+    return text !== undefined && text.replaceAll("\r\n", "\n") !== this.readSaved(path)?.replaceAll("\r\n", "\n");
+  }
+
+  setUnsaved(path: string, text: string | undefined): void {
+    if (text === undefined) this.unsaved.delete(path);
+    else this.unsaved.set(path, text);
+  }
+
+  /** Forgets what was read of the given files, or of all. */
+  forget(paths?: readonly string[]): void {
+    if (paths) for (const path of paths) this.saved.delete(path);
+    else this.saved.clear();
+    this.listings.clear();
+    this.plainFiles.clear();
+  }
+
+  /** The real path of a file, which need not exist yet. Throws if it is outside the workspace. */
+  resolve(path: string): string {
+    const real = this.realPath(join(this.root, path));
+    if (isAbsolute(path) || !this.contains(real)) throw outsideWorkspace(path);
+    return real;
+  }
+
+  private realPath(path: string): string {
+    const parent = dirname(path);
+    return unlessAbsent(path, () => realpathSync.native(path)) ?? join(this.realPath(parent), relative(parent, path));
+  }
+
+  private contains(real: string): boolean {
+    const inside = relative(this.root, real);
+    return inside !== ".." && !inside.startsWith(`..${sep}`) && !isAbsolute(inside);
+  }
+
+  private readSaved(path: string): string | undefined {
+    if (this.saved.has(path)) return this.saved.get(path);
+    const real = this.plainFiles.get(path) ?? this.resolve(path);
+    const text = unlessAbsent(path, () => {
+      const stats = statSync(real);
+      if (stats.size > LARGEST_FILE_MB * 2 ** 20)
+        throw new InputError(`${path} is larger than the limit of ${LARGEST_FILE_MB} MB.`);
+      return stats.isFile() ? legacyHookDecode(readFileSync(real), "utf-8") : undefined;
+    });
+    this.saved.set(path, text);
+    return text;
+  }
+
+  private listing(folder: string): { paths: string[]; leaving: string[] } {
+    const known = this.listings.get(folder);
+    if (known) return known;
+    const listing = { paths: [] as string[], leaving: [] as string[] };
+    const base = folder === "" ? "" : `${folder}/`;
+    const walk = (real: string, prefix: string, ancestors: readonly string[]): void => {
+      for (const entry of readFolder(real, base + prefix, folder === "")) {
+        const path = prefix + entry.name;
+        const target = entry.isSymbolicLink()
+          ? unlessAbsent(path, () => realpathSync.native(join(real, entry.name)))
+          : real + sep + entry.name;
+        if (target === undefined) continue;
+        if (entry.isSymbolicLink() && !this.contains(target)) {
+          listing.leaving.push(path);
+          continue;
+        }
+        const kind = entry.isSymbolicLink() ? statSync(target) : entry;
+        if (kind.isFile()) {
+          listing.paths.push(path);
+          this.plainFiles.set(base + path, target);
+        } else if (
+          kind.isDirectory() &&
+          !ancestors.includes(target) &&
+          !(folder === "" && NOT_SEARCHED.test(entry.name))
+        )
+          walk(target, `${path}/`, [...ancestors, target]);
+      }
+    };
+    const top = this.resolve(folder);
+    walk(top, "", [this.root, top]);
+    listing.paths.sort();
+    this.listings.set(folder, listing);
+    return listing;
+  }
+}
+
+/** A search of the whole workspace passes over folders that it may not read, such as a database's volume. */
+function readFolder(real: string, path: string, searching: boolean): Dirent[] {
+  try {
+    return unlessAbsent(path, () => readdirSync(real, { withFileTypes: true })) ?? [];
+  } catch (error) {
+    if (searching) return [];
+    throw error;
+  }
+}
+
+function unlessAbsent<T>(path: string, attempt: () => T): T | undefined {
+  try {
+    return attempt();
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === undefined) throw error;
+    if (ABSENT.has(code)) return undefined;
+    throw new InputError(`${path} cannot be read (${code}).`);
+  }
+}
