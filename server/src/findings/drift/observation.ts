@@ -1,0 +1,28 @@
+import type { Row } from "../../runners/runner";
+import type { Catalog } from "../../schema/catalog";
+import type { Expression, QualifiedName } from "../../schema/table";
+
+/** Stands for an expression that exists, and whose text could not be read. */
+export const UNREAD: Expression = { sql: "" };
+
+/** What a role without rights on the whole database is shown. MySQL hides the rest without a word. */
+export interface LimitedSight {
+  /** The tables that it sees in full. */
+  readonly wholeTables: ReadonlySet<string>;
+}
+
+/** A database as it was read at one moment, or as a scripted schema describes it. */
+export interface Observation {
+  readonly catalog: Catalog;
+  /** Where an unqualified name goes there: the first schema of the search path, or MySQL's database. */
+  readonly home?: string;
+  /** The runner's table, where it exists. `rows` is absent when the role may not read it. */
+  readonly bookkeeping?: { readonly table: QualifiedName; readonly rows?: readonly Row[] };
+  /** MySQL's `lower_case_table_names`. */
+  readonly foldsTableNames?: boolean;
+  readonly limitedSight?: LimitedSight;
+  /** The tables whose foreign keys' actions the role is not shown. */
+  readonly hiddenActions?: ReadonlySet<string>;
+  /** Another session holds these exclusively, so their expressions are `UNREAD`. */
+  readonly locked?: readonly QualifiedName[];
+}

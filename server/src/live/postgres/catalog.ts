@@ -1,0 +1,219 @@
+import { Map as ImmutableMap, Set as ImmutableSet } from "immutable";
+import { emptyCatalog, keyOf, withTable, type Catalog } from "../../schema/catalog";
+import type { UserType } from "../../schema/objects";
+import type {
+  Column,
+  Constraint,
+  Expression,
+  Index,
+  QualifiedName,
+  ReferentialAction,
+  Table,
+} from "../../schema/table";
+import { groupRows, sortedBy, text } from "../rows";
+import type { TextRow } from "../session";
+import type { CATALOG_QUERIES } from "./queries";
+
+export type CatalogRows = Readonly<Record<keyof typeof CATALOG_QUERIES, readonly TextRow[]>>;
+
+type Codes<T> = Readonly<Record<string, T>>;
+const TABLE_KINDS: Codes<Table["kind"]> = { v: "view", m: "materialized view", f: "foreign table" };
+const CONSTRAINT_KINDS: Codes<Constraint["kind"]> = { p: "primary key", u: "unique", f: "foreign key", x: "exclusion" };
+const ACTIONS: Codes<ReferentialAction> = { r: "restrict", c: "cascade", n: "set null", d: "set default" };
+const IDENTITIES: Codes<Column["identity"]> = { a: "always", d: "by default" };
+const REPLICA_IDENTITIES: Codes<Table["replicaIdentity"]> = { n: "nothing", f: "full" };
+const STRATEGIES: Codes<string> = { r: "range", l: "list", h: "hash" };
+const TYPE_KINDS: Codes<UserType["kind"]> = { e: "enum", d: "domain", c: "composite", r: "range" };
+const CAST = String.raw`(?:::(?:[\w .]|"[^"]*"|\([\d,]+\)|\[\])+)`;
+const CONSTANT = new RegExp(String.raw`^(?:'([^']*(?:''[^']*)*)'|(-?[\d.]+|true|false))${CAST}?$`);
+const NULL = new RegExp(`^NULL${CAST}*$`);
+
+/** Puts the rows of the catalog's queries together. `owner` is the oid of what a row belongs to. */
+export class CatalogBuilder {
+  private readonly schemas: ReadonlyMap<string, string>;
+  private readonly names: ReadonlyMap<string, QualifiedName>;
+  private readonly indexNames: ReadonlyMap<string, TextRow>;
+  private readonly groups = new Map<keyof CatalogRows, ReadonlyMap<string, TextRow[]>>();
+
+  constructor(private readonly rows: CatalogRows) {
+    this.schemas = new Map(rows.schemas.map((row) => [text(row, "oid"), text(row, "name")]));
+    this.names = new Map(rows.tables.map((row) => [text(row, "oid"), this.nameOf(row)]));
+    this.indexNames = new Map(rows.indexNames.map((row) => [text(row, "oid"), row]));
+  }
+
+  catalog(): Catalog {
+    const { tables, types, extensions } = this.rows;
+    const start: Catalog = {
+      ...emptyCatalog("postgres"),
+      schemas: ImmutableSet(this.schemas.values()),
+      types: ImmutableMap(types.map((row) => [keyOf("postgres", this.nameOf(row)), this.type(row)])),
+      extensions: ImmutableMap(extensions.map((row) => [text(row, "name"), text(row, "schema")])),
+    };
+    return tables.reduce(
+      (catalog, row) => (row.foreign === "t" ? catalog : withTable(catalog, this.table(row))),
+      start,
+    );
+  }
+
+  locked(): QualifiedName[] {
+    return this.rows.tables.filter((row) => row.locked === "t" && row.foreign !== "t").map((row) => this.nameOf(row));
+  }
+
+  private nameOf(row: TextRow): QualifiedName {
+    return { schema: this.schemas.get(text(row, "schema")) ?? "", name: text(row, "name") };
+  }
+
+  private owned(kind: keyof CatalogRows, owner: string): readonly TextRow[] {
+    if (!this.groups.has(kind)) this.groups.set(kind, groupRows(this.rows[kind], "owner"));
+    return this.groups.get(kind)?.get(owner) ?? [];
+  }
+
+  /** Ids are the server's oids and column numbers, so that a rename between two readings is known. */
+  private table(row: TextRow): Table {
+    const oid = text(row, "oid");
+    const kind = TABLE_KINDS[text(row, "kind")] ?? "table";
+    const columns = this.columns(oid);
+    const parents = this.owned("parents", oid).flatMap((link) => this.names.get(text(link, "parent")) ?? []);
+    const [key] = this.owned("partitionKeys", oid);
+    const [constraints, indexes] = [this.owned("constraints", oid), this.owned("indexes", oid)];
+    const backing = new Set(constraints.filter((other) => other.kind !== "f").map(({ index }) => index));
+    const identity = row.identity === "i" ? indexes.find((index) => index.identity === "t") : undefined;
+    return {
+      ...this.nameOf(row),
+      id: Number(oid),
+      kind,
+      columns,
+      lastColumnId: columns.at(-1)?.id ?? 0,
+      // A key to a partitioned table has a hidden copy for each of the target's partitions.
+      constraints: constraints
+        .filter(({ parent }) => parent === "0" || !constraints.some((other) => other.oid === parent))
+        .map((constraint) => this.constraint(constraint, indexes)),
+      indexes: indexes.filter((index) => !backing.has(index.oid)).map((index) => this.index(index)),
+      triggers: [],
+      unlogged: row.persistence === "u" || undefined,
+      parents: parents.length > 0 ? parents : undefined,
+      partition: row.partition === "t" || undefined,
+      partitionBound: row.bound ?? undefined,
+      partitionKey: key && {
+        strategy: STRATEGIES[text(key, "strategy")] ?? "",
+        columns: this.columnNames(oid, key.columns),
+      },
+      replicaIdentity: identity
+        ? { index: this.indexName(identity.oid) }
+        : kind === "table"
+          ? REPLICA_IDENTITIES[text(row, "identity")]
+          : undefined,
+      view: kind.endsWith("view") ? { sql: text(row, "definition").trim().replace(/;$/, ""), reads: [] } : undefined,
+    };
+  }
+
+  private columns(owner: string): Column[] {
+    const expressions = new Map(this.owned("defaults", owner).map((row) => [row.number, text(row, "sql")]));
+    return sortedBy(this.owned("columns", owner), "number").map((row) => {
+      const sql = expressions.get(row.number);
+      return {
+        id: Number(row.number),
+        name: text(row, "name"),
+        type: typeName(text(row, "type")),
+        nullable: row.required !== "t",
+        default: row.generated ? undefined : defaultOf(sql),
+        identity: IDENTITIES[text(row, "identity")],
+        generated: row.generated ? { sql: sql ?? "", stored: row.generated === "s" } : undefined,
+        collation: row.collation ?? undefined,
+        inherited: row.parents === "0" ? undefined : { count: Number(row.parents), local: row.local === "t" },
+      };
+    });
+  }
+
+  private constraint(row: TextRow, indexes: readonly TextRow[]): Constraint {
+    const kind = CONSTRAINT_KINDS[text(row, "kind")] ?? "check";
+    const columns = this.columnNames(text(row, "owner"), row.columns);
+    const target = this.names.get(text(row, "target"));
+    const index = target ? undefined : indexes.find(({ oid }) => oid === row.index);
+    return {
+      name: text(row, "name"),
+      kind,
+      columns,
+      included: index && this.included(index),
+      references: target && {
+        table: target,
+        columns: this.columnNames(text(row, "target"), row.target_columns),
+        onDelete: ACTIONS[text(row, "on_delete")] ?? "no action",
+        onUpdate: ACTIONS[text(row, "on_update")] ?? "no action",
+      },
+      expression: kind === "check" ? { sql: text(row, "sql"), columns } : undefined,
+      deferrable: row.deferrable === "t" || undefined,
+      inherited: row.local === "f" || undefined,
+      noInherit: (kind === "check" && row.no_inherit === "t") || undefined,
+    };
+  }
+
+  private index(row: TextRow): Index {
+    const options = numbersIn(row.options);
+    const printed = row.parts ? (JSON.parse(row.parts) as string[]) : [];
+    const method = text(this.indexNames.get(text(row, "oid")), "method");
+    const [parent] = this.owned("parents", text(row, "oid"));
+    const parts = numbersIn(row.columns)
+      .slice(0, Number(row.key_count))
+      .map((number, at) => ({
+        ...(number === "0"
+          ? { expression: { sql: printed[at] ?? "" } }
+          : { column: this.columnNames(text(row, "owner"), number)[0] }),
+        descending: Number(options[at]) % 2 === 1 || undefined,
+      }));
+    return {
+      name: this.indexName(row.oid),
+      unique: row.unique === "t",
+      parts,
+      included: this.included(row),
+      where: row.predicate === null ? undefined : { sql: text(row, "predicate") },
+      method: method === "btree" ? undefined : method,
+      parentIndex: parent && this.indexName(parent.parent),
+    };
+  }
+
+  private included(index: TextRow): string[] | undefined {
+    const numbers = numbersIn(index.columns).slice(Number(index.key_count));
+    return numbers.length > 0 ? this.columnNames(text(index, "owner"), numbers.join()) : undefined;
+  }
+
+  private indexName(oid: string | null | undefined): string {
+    return text(this.indexNames.get(oid ?? ""), "name");
+  }
+
+  private columnNames(owner: string, numbers: string | null | undefined): string[] {
+    const columns = this.owned("columns", owner);
+    return numbersIn(numbers).flatMap((number) => columns.find((column) => column.number === number)?.name ?? []);
+  }
+
+  private type(row: TextRow): UserType {
+    const kind = TYPE_KINDS[text(row, "kind")] ?? "other";
+    const named = { ...this.nameOf(row), kind };
+    if (kind === "enum")
+      return { ...named, labels: this.owned("labels", text(row, "oid")).map((label) => text(label, "label")) };
+    if (kind === "composite")
+      return { ...named, attributes: this.columns(text(row, "relation")).map(({ name, type }) => ({ name, type })) };
+    if (kind !== "domain") return named;
+    return {
+      ...named,
+      baseType: typeName(text(row, "base")),
+      notNull: row.required === "t",
+      default: defaultOf(row.sql),
+    };
+  }
+}
+
+function numbersIn(list: string | null | undefined): string[] {
+  return list?.match(/-?\d+/g) ?? [];
+}
+
+/** For a role that may not use `public`, the server leaves it off the search path and spells it out. */
+function typeName(printed: string): string {
+  return printed.startsWith("public.") ? printed.slice("public.".length) : printed;
+}
+
+function defaultOf(sql: string | null | undefined): Expression | undefined {
+  if (sql === undefined || sql === null || NULL.test(sql)) return undefined;
+  const [, quoted, bare] = CONSTANT.exec(sql) ?? [];
+  return { sql, constant: quoted?.replaceAll("''", "'") ?? bare };
+}

@@ -1,0 +1,80 @@
+// pg_catalog shows every role all tables, where information_schema hides those without a grant. Joins are few, and
+// the rest is done in memory: a catalog that has just grown has no statistics, and the planner then picks slow loops.
+
+const USER_SCHEMAS = `SELECT oid FROM pg_namespace WHERE nspname !~ '^pg_' AND nspname <> 'information_schema'`;
+const FIRST_USER_OID = 16384;
+
+const ownedByExtension = (catalog: string): string =>
+  `SELECT objid FROM pg_depend WHERE deptype = 'e' AND classid = '${catalog}'::regclass`;
+
+/** Held or awaited: a reader queues behind a waiting exclusive lock too. */
+const LOCKED = `SELECT relation FROM pg_locks WHERE mode = 'AccessExclusiveLock' AND relation IS NOT NULL
+  AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`;
+
+/** Printing an expression that names columns locks their table, so it is left empty where that would wait. */
+const unlessLocked = (table: string, printed: string): string =>
+  `CASE WHEN ${table} IN (${LOCKED}) THEN '' ELSE ${printed} END`;
+
+export const CATALOG_QUERIES = {
+  schemas: `SELECT oid, nspname AS name FROM pg_namespace WHERE oid IN (${USER_SCHEMAS})`,
+  tables: `SELECT oid, relnamespace AS schema, relname AS name, relkind AS kind, relpersistence AS persistence,
+      relreplident AS identity, relispartition AS partition, pg_get_expr(relpartbound, 0) AS bound,
+      oid IN (${LOCKED}) AS locked,
+      oid IN (${ownedByExtension("pg_class")}) OR relnamespace IN (${ownedByExtension("pg_namespace")}) AS foreign,
+      CASE WHEN relkind IN ('v', 'm') AND NOT EXISTS (${LOCKED}) THEN pg_get_viewdef(oid) END AS definition
+    FROM pg_class WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND relnamespace IN (${USER_SCHEMAS}) ORDER BY oid`,
+  columns: `SELECT attrelid AS owner, attnum AS number, attname AS name, format_type(atttypid, atttypmod) AS type,
+      attnotnull AS required, attidentity AS identity, attgenerated AS generated, attinhcount AS parents,
+      attislocal AS local,
+      CASE WHEN attcollation NOT IN (0, 100) THEN (SELECT collname FROM pg_collation, pg_type t
+        WHERE pg_collation.oid = attcollation AND t.oid = atttypid AND typcollation <> attcollation) END AS collation
+    FROM pg_attribute WHERE attnum > 0 AND NOT attisdropped AND attrelid IN
+      (SELECT oid FROM pg_class WHERE relkind IN ('r', 'p', 'v', 'm', 'f', 'c') AND oid >= ${FIRST_USER_OID})`,
+  defaults: `SELECT adrelid AS owner, adnum AS number, CASE WHEN pg_catalog.strpos(adbin::text, '{VAR ') = 0
+      THEN pg_get_expr(adbin, 0) ELSE ${unlessLocked("adrelid", "pg_get_expr(adbin, adrelid)")} END AS sql
+    FROM pg_attrdef`,
+  constraints: `SELECT conrelid AS owner, conname AS name, contype AS kind, conkey AS columns, conindid AS index,
+      confrelid AS target, confkey AS target_columns, confdeltype AS on_delete, confupdtype AS on_update,
+      condeferrable AS deferrable, conislocal AS local, connoinherit AS no_inherit, oid, conparentid AS parent,
+      CASE WHEN contype = 'c' THEN ${unlessLocked("conrelid", "pg_get_expr(conbin, conrelid)")} END AS sql
+    FROM pg_constraint WHERE conrelid >= ${FIRST_USER_OID} AND contype IN ('p', 'u', 'f', 'c', 'x') ORDER BY oid`,
+  indexes: `SELECT indrelid AS owner, indexrelid AS oid, indisunique AS unique, indkey AS columns,
+      indnkeyatts AS key_count, indoption AS options, indisreplident AS identity,
+      CASE WHEN indpred IS NOT NULL THEN ${unlessLocked("indrelid", "pg_get_expr(indpred, indrelid)")} END AS predicate,
+      CASE WHEN indexprs IS NOT NULL THEN ${unlessLocked(
+        "indrelid",
+        `(SELECT pg_catalog.json_agg(pg_get_indexdef(indexrelid, part, false) ORDER BY part)::text
+          FROM pg_catalog.generate_series(1, indnkeyatts) part)`,
+      )} END AS parts
+    FROM pg_index WHERE indrelid >= ${FIRST_USER_OID} ORDER BY indexrelid`,
+  indexNames: `SELECT c.oid, relname AS name, amname AS method FROM pg_class c JOIN pg_am ON pg_am.oid = relam
+    WHERE relkind IN ('i', 'I') AND relnamespace IN (${USER_SCHEMAS})`,
+  parents: `SELECT inhrelid AS owner, inhparent AS parent FROM pg_inherits ORDER BY inhseqno`,
+  partitionKeys: `SELECT partrelid AS owner, partstrat AS strategy, partattrs AS columns FROM pg_partitioned_table`,
+  types: `SELECT oid, typnamespace AS schema, typname AS name, typtype AS kind, typnotnull AS required,
+      typrelid AS relation, format_type(NULLIF(typbasetype, 0), typtypmod) AS base, pg_get_expr(typdefaultbin, 0) AS sql
+    FROM pg_type WHERE typnamespace IN (${USER_SCHEMAS}) AND oid NOT IN (${ownedByExtension("pg_type")})
+      AND (typtype IN ('e', 'd', 'r') OR typrelid IN (SELECT oid FROM pg_class WHERE relkind = 'c'))`,
+  labels: `SELECT enumtypid AS owner, enumlabel AS label FROM pg_enum ORDER BY enumsortorder`,
+  extensions: `SELECT extname AS name, nspname AS schema FROM pg_extension JOIN pg_namespace n ON n.oid = extnamespace`,
+};
+
+/** Any change to a row gives it a new xmin. Temporary tables come and go all day, and are left out. */
+export function fingerprintQuery(bookkeeping: string | undefined): string {
+  const lasting = (column: string): string =>
+    `${column} >= ${FIRST_USER_OID} AND ${column} NOT IN (SELECT oid FROM pg_class WHERE relpersistence = 't')`;
+  const sources = [
+    `pg_class WHERE relpersistence <> 't'`,
+    `pg_attribute WHERE attnum > 0 AND ${lasting("attrelid")}`,
+    `pg_attrdef WHERE ${lasting("adrelid")}`,
+    `pg_constraint WHERE ${lasting("conrelid")}`,
+    `pg_index WHERE ${lasting("indrelid")}`,
+    `pg_type WHERE typtype IN ('e', 'd')`,
+    `pg_namespace WHERE nspname !~ '^pg_'`,
+    "pg_enum",
+    "pg_inherits",
+    ...(bookkeeping === undefined ? [] : [bookkeeping]),
+  ];
+  const sums = sources.map((source) => `(SELECT count(*) || ':' || COALESCE(sum(xmin::text::int8), 0) FROM ${source})`);
+  return `SELECT pg_catalog.concat_ws(' ', ${sums.join(", ")}) AS fingerprint`;
+}

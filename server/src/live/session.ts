@@ -1,0 +1,88 @@
+import { Socket } from "node:net";
+import type { Address } from "./address";
+import { InputError } from "../text/input-error";
+import { planTls, type TlsPlan } from "./tls";
+
+/** Keys are in lower case. Each value is the server's text for it (bytes as hex), or null. */
+export type TextRow = Readonly<Record<string, string | null>>;
+
+export interface Session {
+  /** The rows of each statement. */
+  run(statements: readonly string[]): Promise<TextRow[][]>;
+  close(): Promise<void>;
+}
+
+export interface Driver {
+  /** Resolves to undefined when TLS was optional and the server has none. */
+  connect(address: Address, socket: Socket, tls: TlsPlan | undefined): Promise<Session | undefined>;
+}
+
+export interface Limits {
+  readonly connectSeconds: number;
+  /** For all that a session does. */
+  readonly readSeconds: number;
+  readonly signal?: AbortSignal;
+}
+
+export const DEFAULT_LIMITS: Limits = { connectSeconds: 10, readSeconds: 60 };
+
+/** Opens a session for as long as `use` runs. Whatever goes wrong is an `InputError` that holds no password. */
+export async function withSession<T>(
+  address: Address,
+  limits: Limits,
+  use: (session: Session) => Promise<T>,
+): Promise<T> {
+  const sockets: Socket[] = [];
+  const newSocket = (): Socket => {
+    const socket = new Socket({ signal: limits.signal }).on("error", () => undefined);
+    sockets.push(socket);
+    return socket;
+  };
+  try {
+    const session = await within(address.connectSeconds ?? limits.connectSeconds, connect(address, newSocket));
+    const result = await within(limits.readSeconds, use(session));
+    await within(1, session.close()).catch(() => undefined);
+    return result;
+  } catch (error) {
+    throw new InputError(withoutSecrets(describe(error), address));
+  } finally {
+    for (const socket of sockets) socket.destroy();
+  }
+}
+
+/** The SQLSTATE from PostgreSQL, or the error's name from MySQL. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error ? String(error.code) : undefined;
+}
+
+async function connect(address: Address, newSocket: () => Socket): Promise<Session> {
+  const { driver } = await (address.family === "postgres" ? import("./postgres/driver") : import("./mysql/driver"));
+  const tls = await planTls(address.tls);
+  const session =
+    (await driver.connect(address, newSocket(), tls)) ?? (await driver.connect(address, newSocket(), undefined));
+  if (!session) throw new Error("The server refused the connection");
+  return session;
+}
+
+async function within<T>(seconds: number, work: Promise<T>): Promise<T> {
+  let timer: NodeJS.Timeout | undefined;
+  const deadline = new Promise<never>((_, reject) => {
+    timer = setTimeout(() => reject(new Error(`The server did not answer within ${seconds} s`)), seconds * 1000);
+  });
+  return Promise.race([work, deadline]).finally(() => clearTimeout(timer));
+}
+
+function describe(error: unknown): string {
+  // A name with several addresses fails once for each.
+  if (error instanceof AggregateError) return describe(error.errors[0]);
+  const message = error instanceof Error ? error.message : String(error);
+  const untrusted = /SELF_SIGNED|UNABLE_TO_(?:VERIFY|GET_ISSUER)/.test(codeOf(error) ?? "");
+  return `${message.replace(/\.$/, "")}.${untrusted ? " Name its authority's certificate with sslrootcert." : ""}`;
+}
+
+function withoutSecrets(message: string, { password, tls }: Address): string {
+  return [password, tls.passphrase].reduce<string>(
+    (text, secret) => (secret ? text.replaceAll(secret, "***") : text),
+    message,
+  );
+}
