@@ -48,6 +48,10 @@ export class Cursor {
     this.scanner = new Scanner(dialect, text, offset);
   }
 
+  get isMysql(): boolean {
+    return this.dialect === "mysql" || this.dialect === "mariadb";
+  }
+
   peek(ahead = 0): Token {
     for (;;) {
       const token = this.tokens[this.position + ahead];
@@ -136,6 +140,11 @@ export class Cursor {
 
   string(): string {
     return (this.acceptKind("string") ?? this.fail("a string")).value;
+  }
+
+  /** With its sigil, in lower case and without quotes. */
+  variable(): string {
+    return (this.acceptKind("variable") ?? this.fail("a variable")).value.replace(/[`'"]/g, "").toLowerCase();
   }
 
   number(): number {
