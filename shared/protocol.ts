@@ -72,10 +72,8 @@ export interface Row {
   /** What a click opens. */
   readonly location?: Location;
   /** Decide which commands the row offers. */
-  readonly tags?: readonly ("migration" | "pending" | "fixable" | "on" | "off" | "own" | "password" | "approval")[];
+  readonly tags?: readonly ("migration" | "pending" | "fixable" | "on" | "off" | "read")[];
   readonly subject?: SchemaPoint;
-  /** What the "password" and "approval" tags are about. */
-  readonly login?: Login;
 }
 
 export interface KeyedRow extends Row {
@@ -175,16 +173,20 @@ export const setDialectRequest = new RequestType<
 /** Client to server: sent at the start, and whenever the user changes them. */
 export const connectionsNotification = new NotificationType<ConnectionChoices>("schemaDrift/connections");
 
-/** Client to server: reads a connection once, and says in a sentence how it went. */
-export const testConnectionRequest = new RequestType<ConnectionRef, { ok: boolean; message: string }, void>(
-  "schemaDrift/testConnection",
-);
-
 export interface Login {
   /** `host:port` */
   readonly server: string;
   readonly user: string;
 }
+
+export interface ConnectionTest {
+  readonly outcome: "ok" | "needs password" | "needs approval" | "failed";
+  readonly message: string;
+  readonly login?: Login;
+}
+
+/** Client to server: reads a connection once. */
+export const testConnectionRequest = new RequestType<ConnectionRef, ConnectionTest, void>("schemaDrift/testConnection");
 
 /** Server to client: the password that the user has stored for a login. */
 export const passwordRequest = new RequestType<Login, string | null, void>("schemaDrift/password");
