@@ -15,3 +15,7 @@ export const DEFAULT_SCHEMAS: Readonly<Record<DialectName, string | null>> = {
   mariadb: null,
   sqlserver: "dbo",
 };
+
+export function isMysqlFamily(dialect: DialectName): boolean {
+  return dialect === "mysql" || dialect === "mariadb";
+}

@@ -91,6 +91,13 @@ export function isNumeric({ kind }: TypeShape): boolean {
   return kind === "integer" || kind === "decimal" || kind === "float";
 }
 
+/** Whether both are numbers, both are dates or timestamps, or both are of one kind that the catalog knows. */
+export function sameFamily(a: TypeShape, b: TypeShape): boolean {
+  if (a.element && b.element) return sameFamily(a.element, b.element);
+  const isMoment = ({ kind }: TypeShape): boolean => kind === "date" || kind === "timestamp";
+  return (isNumeric(a) && isNumeric(b)) || (isMoment(a) && isMoment(b)) || (a.kind === b.kind && a.kind !== "other");
+}
+
 /** The decimal digits of an integer type's largest value. */
 export function integerDigits({ bits = 64, unsigned }: TypeShape): number {
   return Math.ceil((unsigned ? bits : bits - 1) * Math.log10(2));
