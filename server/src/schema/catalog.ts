@@ -21,6 +21,8 @@ export interface Catalog {
   readonly extensions: ImmutableMap<string, string>;
   /** Bare names, with `*` for any text, of tables that a statement we cannot follow may have created. */
   readonly possibleTables: ImmutableSet<string>;
+  /** The files have run `CREATE CAST` or `CREATE OPERATOR`, so the built-in rules for types may not hold. */
+  readonly customTyping?: boolean;
 }
 
 /** Derived from the tables, so that no statement has to scan them all. */
@@ -30,6 +32,7 @@ interface TableLookup {
   readonly byMemberName: ImmutableMap<string, readonly number[]>;
   /** The tables that refer to a name: by a foreign key, as a view, or as a child. */
   readonly byDependency: ImmutableMap<string, ImmutableSet<number>>;
+  readonly temporary: ImmutableSet<number>;
 }
 
 export function emptyCatalog(dialect: DialectName): Catalog {
@@ -38,7 +41,12 @@ export function emptyCatalog(dialect: DialectName): Catalog {
     dialect,
     schemas: ImmutableSet(schema === null ? [] : [schema]),
     tables: ImmutableMap(),
-    lookup: { byName: ImmutableMap(), byMemberName: ImmutableMap(), byDependency: ImmutableMap() },
+    lookup: {
+      byName: ImmutableMap(),
+      byMemberName: ImmutableMap(),
+      byDependency: ImmutableMap(),
+      temporary: ImmutableSet(),
+    },
     lastTableId: 0,
     types: ImmutableMap(),
     sequences: ImmutableMap(),
@@ -141,7 +149,9 @@ function reindex({ dialect, lookup }: Catalog, id: number, before?: Table, after
     for (const key of without(had, has)) byDependency = byDependency.update(key, (ids) => ids?.remove(id));
     for (const key of without(has, had)) byDependency = byDependency.update(key, (ids = ImmutableSet()) => ids.add(id));
   }
-  return { byName, byMemberName, byDependency };
+  let { temporary } = lookup;
+  if (before?.temporary !== after?.temporary) temporary = after?.temporary ? temporary.add(id) : temporary.remove(id);
+  return { byName, byMemberName, byDependency, temporary };
 }
 
 function memberNames(table?: Table): string[] {

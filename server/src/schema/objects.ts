@@ -15,6 +15,7 @@ export interface UserType extends QualifiedName {
 
 export interface Sequence extends QualifiedName {
   readonly ownedBy?: { readonly tableId: number; readonly columnId: number };
+  readonly uncertain?: boolean;
 }
 
 export interface RoutineParameter {
@@ -33,6 +34,9 @@ export interface Routine extends QualifiedName {
   readonly body: string;
   /** Where `body` stands, when it is there letter for letter. */
   readonly bodyPlace?: Place;
+  /** Its own `SET search_path`. */
+  readonly searchPath?: readonly string[];
+  readonly uncertain?: boolean;
 }
 
 export interface PublishedTable {
@@ -50,4 +54,5 @@ export interface Publication {
   readonly publish: readonly ("insert" | "update" | "delete" | "truncate")[];
   readonly generatedColumns: boolean;
   readonly viaPartitionRoot: boolean;
+  readonly uncertain?: boolean;
 }

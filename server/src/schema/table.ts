@@ -4,6 +4,13 @@ export interface QualifiedName {
   readonly name: string;
 }
 
+/** An object of the catalog that an expression or a view depends on. */
+export interface ObjectUse extends QualifiedName {
+  readonly kind: "type" | "sequence" | "routine";
+  /** A routine's argument types, which tell it from its overloads. */
+  readonly signature?: string;
+}
+
 export interface Expression {
   /** As it was written, or as the server prints it. */
   readonly sql: string;
@@ -11,6 +18,9 @@ export interface Expression {
   readonly constant?: string;
   /** The columns of its own table that it reads. */
   readonly columns?: readonly string[];
+  /** A default's own type, before it is cast to its column's. */
+  readonly type?: string;
+  readonly uses?: readonly ObjectUse[];
 }
 
 export interface Column {
@@ -123,7 +133,10 @@ export interface Table extends QualifiedName {
   readonly partitionBound?: string;
   readonly partitionKey?: { readonly strategy: string; readonly columns: readonly string[] };
   readonly replicaIdentity?: "nothing" | "full" | { readonly index: string };
-  readonly view?: { readonly sql: string; readonly reads: readonly ViewSource[] };
+  /** A column whose type cannot be told has the type `unknown`. */
+  readonly view?: { readonly sql: string; readonly reads: readonly ViewSource[]; readonly uses?: readonly ObjectUse[] };
+  /** The composite type that a typed table follows. */
+  readonly ofType?: QualifiedName;
   readonly characterSet?: string;
   readonly collation?: string;
   readonly engine?: string;
@@ -131,6 +144,10 @@ export interface Table extends QualifiedName {
 
 export function primaryKeyOf(table: Table): readonly string[] {
   return table.constraints.find((constraint) => constraint.kind === "primary key")?.columns ?? [];
+}
+
+export function hasOwnIndex({ kind }: Constraint): boolean {
+  return kind === "primary key" || kind === "unique" || kind === "exclusion";
 }
 
 /** Whether an insert that leaves the column out still gives it a value. */
