@@ -48,6 +48,10 @@ export class Replay {
     }
   }
 
+  migrationIn(file: string): Migration | undefined {
+    return this.order[this.positions.get(file) ?? -1];
+  }
+
   /** Returns whether the file is part of this history. */
   fileChanged(file: string): boolean {
     const position = this.positions.get(file);
@@ -81,6 +85,10 @@ export class Replay {
   /** The file's step, replaying no further than it. */
   stepOf(file: string): Step | undefined {
     return this.through(file)?.step;
+  }
+
+  stateAfter(file: string): State | undefined {
+    return this.through(file)?.end;
   }
 
   /** The snapshots before and after the statement at `offset`, replaying no further than its file. */

@@ -23,3 +23,21 @@ export function applyEdits(text: string, edits: readonly TextEdit[]): string {
 export function lineEndOf(text: string): string {
   return text.includes("\r\n") ? "\r\n" : "\n";
 }
+
+/** The one edit that turns a file's text into another, leaving alone what both begin and end with. */
+export function editBetween(file: string, before: string | undefined, after: string): FileEdit {
+  if (before === undefined) return { kind: "create", file, text: after };
+  const shortest = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < shortest && before[head] === after[head]) head++;
+  // Whole lines, so that no edit falls inside a CRLF or a surrogate pair.
+  head = head === 0 ? 0 : before.lastIndexOf("\n", head - 1) + 1;
+  while (tail < shortest - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const lineEnd = before.indexOf("\n", before.length - tail);
+  tail = lineEnd < 0 ? 0 : before.length - lineEnd - 1;
+  return {
+    kind: "change",
+    file,
+    edits: [{ start: head, end: before.length - tail, text: after.slice(head, after.length - tail) }],
+  };
+}

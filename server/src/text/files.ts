@@ -7,12 +7,19 @@ export interface Files {
 }
 
 export function filesInMemory(texts: Readonly<Record<string, string>>): Files {
+  return withTexts({ read: () => undefined, list: () => [] }, new Map(Object.entries(texts)));
+}
+
+/** `files` as they would be with these texts written. */
+export function withTexts(files: Files, texts: ReadonlyMap<string, string>): Files {
   return {
-    read: (path) => (Object.hasOwn(texts, path) ? texts[path] : undefined),
+    read: (path) => texts.get(path) ?? files.read(path),
     list(folder) {
       const prefix = folder === "" ? "" : `${folder}/`;
-      const inside = Object.keys(texts).filter((path) => path.startsWith(prefix));
-      return inside.map((path) => path.slice(prefix.length)).sort();
+      const added = [...texts.keys()].filter((path) => path.startsWith(prefix) && files.read(path) === undefined);
+      return added.length === 0
+        ? files.list(folder)
+        : [...files.list(folder), ...added.map((path) => path.slice(prefix.length))].sort();
     },
   };
 }

@@ -1,0 +1,35 @@
+import type { ReplayPlan } from "../history/replay";
+import type { Listing, Migration, Runner } from "../runners/runner";
+import type { Files } from "../text/files";
+import type { Place } from "../text/place";
+import type { Finding } from "./finding";
+
+function firstLineOf(files: Files, file: string): Place {
+  const text = files.read(file) ?? "";
+  return { file, start: 0, end: text.search(/\r|\n|$/) };
+}
+
+/** What the runner would refuse or skip. */
+export function folderFindings(
+  { migrations, problems }: Listing,
+  { applied, pending }: ReplayPlan,
+  runner: Runner,
+  files: Files,
+): Finding[] {
+  const findings = problems.map(({ code, message, place }): Finding => ({ code, severity: "error", message, place }));
+  const newest = applied.findLast(({ kind }) => kind !== "repeatable");
+  if (!newest || runner.lateFiles === "applied") return findings;
+  const earlier = new Set(migrations.slice(0, migrations.indexOf(newest)));
+  for (const migration of pending) {
+    if (!earlier.has(migration) || migration.kind === "repeatable" || migration.version === newest.version) continue;
+    const outcome = runner.lateFiles === "refused" ? "refuse to run" : "never run";
+    const message = `${runner.title} will ${outcome} ${migration.id}, because it sorts before ${newest.id}, which is already applied. Give it a later version.`;
+    findings.push({ code: "out-of-order", severity: "error", message, place: firstLineOf(files, migration.file) });
+  }
+  return findings;
+}
+
+export function editedFileFinding({ id, file }: Migration, base: string, files: Files): Finding {
+  const message = `${id} differs from what ${base} has. A database that has already run it will not get this edit: put it in a new migration.`;
+  return { code: "applied-file-edited", severity: "warning", message, place: firstLineOf(files, file) };
+}
