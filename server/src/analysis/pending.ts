@@ -21,6 +21,8 @@ export interface PendingPlan extends ReplayPlan {
   readonly rule: "named" | "git" | "newest";
   /** Completes "2 pending: ". */
   readonly reason: string;
+  /** The base revision's name, where git decided. */
+  readonly base?: string;
   /** Whether an applied file's text differs from the base revision's. */
   differsFromBase(migration: Migration): boolean;
 }
@@ -56,9 +58,13 @@ export function newestPending(migrations: readonly Migration[]): PendingPlan {
 
 export function pendingByGit(migrations: readonly Migration[], folder: Folder, base: BaseRevision): PendingPlan {
   const blobs = blobsOfFolder(migrations, folder, base);
+  const matchingTexts = new Map<string, string>();
   const differsFromBase = ({ id, file }: Migration): boolean => {
-    const blob = blobs.get(id);
-    return blob !== undefined && blob !== "" && !base.holds(blob, folder.files.read(file) ?? "");
+    const [blob = "", text = ""] = [blobs.get(id), folder.files.read(file)];
+    if (blob === "" || matchingTexts.get(id) === text) return false;
+    if (!base.holds(blob, text)) return true;
+    matchingTexts.set(id, text);
+    return false;
   };
   const [applied, pending]: [Migration[], Migration[]] = [[], []];
   for (const migration of migrations) {
@@ -66,7 +72,14 @@ export function pendingByGit(migrations: readonly Migration[], folder: Folder, b
     (isApplied ? applied : pending).push(migration);
   }
   if (base.isOnlyCommit === true && (pending.length === 0 || applied.length === 0)) return newestPending(migrations);
-  return { applied, pending, rule: "git", reason: `the files that ${base.name} lacks`, differsFromBase };
+  return {
+    applied,
+    pending,
+    rule: "git",
+    base: base.name,
+    reason: `the files that ${base.name} lacks`,
+    differsFromBase,
+  };
 }
 
 /** Follows a folder that was moved since the base: its files are not new. */

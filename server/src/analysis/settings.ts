@@ -59,6 +59,8 @@ export interface Acceptance {
 
 export interface Settings {
   readonly sources: readonly SourceSettings[];
+  /** The configuration names no source. */
+  readonly sourcesDetected: boolean;
   readonly pipelines: readonly ConfiguredPipeline[];
   readonly severity: Readonly<Record<string, Severity>>;
   readonly accept: readonly Acceptance[];

@@ -1,7 +1,7 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { readdirSync, readFileSync, realpathSync, statSync, type Dirent } from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
-import type { Files } from "../text/files";
+import { withTexts, type Files } from "../text/files";
 import { InputError } from "../text/input-error";
 
 const LARGEST_FILE_MB = 200;
@@ -31,7 +31,8 @@ export class DiskFiles implements Files {
   }
 
   list(folder: string): readonly string[] {
-    return this.listing(folder).paths;
+    const saved = { read: (path: string) => this.readSaved(path), list: () => this.listing(folder).paths };
+    return withTexts(saved, this.unsaved).list(folder);
   }
 
   /** Throws if the folder holds a link that leaves the workspace: what is behind it would be missed in silence. */
@@ -50,10 +51,13 @@ export class DiskFiles implements Files {
     else this.unsaved.set(path, text);
   }
 
-  /** Forgets what was read of the given files, or of all. */
+  /** Forgets what was read of the given files and folders, or of all. */
   forget(paths?: readonly string[]): void {
-    if (paths) for (const path of paths) this.saved.delete(path);
-    else this.saved.clear();
+    const changed = new Set(paths);
+    // A watcher reports a folder that was moved or deleted, and not the files in it.
+    const isAffected = (path: string): boolean =>
+      changed.has(path) || (path.includes("/") && isAffected(path.slice(0, path.lastIndexOf("/"))));
+    for (const path of this.saved.keys()) if (!paths || isAffected(path)) this.saved.delete(path);
     this.listings.clear();
     this.plainFiles.clear();
   }

@@ -1,0 +1,126 @@
+import { posix } from "node:path";
+import { isMap, isNode, isScalar, isSeq, parseDocument, visit, type Document } from "yaml";
+import type * as z from "zod";
+import { InputError } from "../../text/input-error";
+import { didYouMean, nearMiss } from "../../text/near-miss";
+import { startOfFile, type Place } from "../../text/place";
+import { CONFIGURATION_FILE } from "../settings";
+
+export type KeyPath = readonly (string | number)[];
+
+/** The parsed text of schema-drift.yaml, and the problems found in it so far. */
+export class ConfigurationDocument {
+  readonly problems: InputError[] = [];
+  readonly value: unknown = {};
+  private readonly document: Document;
+
+  constructor(text: string) {
+    // A pretty error quotes the source, which may hold a password.
+    this.document = parseDocument(text, { prettyErrors: false, merge: true });
+    const [error] = this.document.errors;
+    if (error) {
+      const start = Math.min(error.pos[0], text.trimEnd().length);
+      this.problems.push(
+        new InputError(`This is not valid YAML: ${error.message}.`, {
+          file: CONFIGURATION_FILE,
+          start,
+          end: Math.max(start, error.pos[1]),
+        }),
+      );
+      return;
+    }
+    visit(this.document, {
+      // A key with nothing after it is as good as absent.
+      Pair: (_, { value }) => (value === null || (isScalar(value) && value.value === null) ? visit.REMOVE : undefined),
+      // 0.50 and 001 are a release and a file's version, not numbers.
+      Scalar(_, scalar) {
+        if (typeof scalar.value === "number") scalar.value = scalar.source;
+      },
+    });
+    try {
+      this.value = this.document.toJS() ?? {};
+    } catch (aliasError) {
+      this.report([], `This YAML cannot be read: ${(aliasError as Error).message}.`);
+    }
+  }
+
+  /** The place of a scalar value, or else of its key; or of the nearest parent that is there. */
+  placeOf(path: KeyPath, part: "value" | "key" = "value"): Place {
+    const [parent, last] = [this.document.getIn(path.slice(0, -1), true), path.at(-1)];
+    if (last === undefined) return startOfFile(CONFIGURATION_FILE);
+    const pair = isMap(parent)
+      ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === last)
+      : undefined;
+    const node = isSeq(parent)
+      ? parent.items[Number(last)]
+      : part === "value" && isScalar(pair?.value)
+        ? pair.value
+        : pair?.key;
+    if (!isNode(node) || !node.range) return this.placeOf(path.slice(0, -1));
+    return { file: CONFIGURATION_FILE, start: node.range[0], end: node.range[1] };
+  }
+
+  error(path: KeyPath, message: string): InputError {
+    return new InputError(message, this.placeOf(path));
+  }
+
+  report(path: KeyPath, message: string): void {
+    this.problems.push(this.error(path, message));
+  }
+
+  /** Runs `read`; a problem that it throws is noted, at `path` if it has no place of its own. */
+  attempt<T>(path: KeyPath, read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.problems.push(error.place ? error : this.error(path, error.message));
+      return undefined;
+    }
+  }
+
+  /** The value if it fits the schema; otherwise each mismatch is noted. */
+  validate<T extends z.ZodObject>(schema: T, value: unknown, path: KeyPath): z.output<T> | undefined {
+    const result = schema.safeParse(value, { reportInput: true, jitless: true });
+    if (result.success) return result.data;
+    for (const issue of result.error.issues) {
+      const at = [...path, ...(issue.path as KeyPath)];
+      if (issue.code !== "unrecognized_keys")
+        this.report(at, `${at.join(".") || "The configuration"}: ${describe(issue)}`);
+      else
+        for (const key of issue.keys) {
+          const near = nearMiss(key, Object.keys(schema.shape));
+          this.problems.push(
+            new InputError(`There is no setting ${key} here.${didYouMean(near)}`, this.placeOf([...at, key], "key")),
+          );
+        }
+    }
+    return undefined;
+  }
+
+  /** A path as the rest of the program spells it. Throws if it leaves the workspace. */
+  workspacePath(typed: string, at: KeyPath): string {
+    const path = posix.normalize(typed.replaceAll("\\", "/")).replace(/(?<=.)\/$/, "");
+    if (/^(?:\.\.(?:\/|$)|\/|[A-Za-z]:|~\/)/.test(path))
+      throw this.error(
+        at,
+        `${typed} is outside the workspace. Give a path inside it, relative to ${CONFIGURATION_FILE}.`,
+      );
+    if (path.includes("\0")) throw this.error(at, "A path cannot hold a NUL character.");
+    return path === "." ? "" : path;
+  }
+}
+
+function describe(issue: z.core.$ZodIssue): string {
+  if (issue.input === undefined)
+    return `this setting is needed.${issue.code === "invalid_value" ? ` ${issue.message}` : ""}`;
+  if (issue.code !== "invalid_type") return issue.message;
+  const wanted: Partial<Record<string, string>> = {
+    string: "text",
+    object: "keys and values",
+    record: "keys and values",
+    array: "a list",
+    boolean: "true or false",
+  };
+  return `expected ${wanted[issue.expected] ?? issue.expected}.`;
+}

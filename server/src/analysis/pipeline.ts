@@ -1,0 +1,93 @@
+import type { Finding } from "../findings/finding";
+import type { History, Step } from "../history/history";
+import type { Consequence } from "../pipelines/consequence";
+import type { ObservedTable } from "../pipelines/destination";
+import type { PipelineInput, Prediction } from "../pipelines/tool";
+import type { Files } from "../text/files";
+import { InputError } from "../text/input-error";
+import { memoize } from "../text/memo";
+import type { Place } from "../text/place";
+import { CONFIGURATION_FILE, type ConfiguredPipeline, type Settings } from "./settings";
+import type { SourceAnalysis } from "./source";
+
+/** What live databases add to a prediction. */
+export interface Reality {
+  /** The real destination. */
+  readonly observed?: readonly ObservedTable[];
+  /** The ids of applied migrations that the pipeline's own connection has not run. The same set until that changes. */
+  readonly undeployed?: ReadonlySet<string>;
+}
+
+/** One pipeline of one source. */
+export class PipelineAnalysis {
+  constructor(
+    readonly configured: ConfiguredPipeline,
+    readonly source: SourceAnalysis,
+    private readonly settings: Settings,
+    private readonly files: Files,
+  ) {}
+
+  get name(): string {
+    return this.configured.settings.name;
+  }
+
+  /** The tool's input for any history, such as one made up to ask what drift does. */
+  inputFor(history: History, observed?: readonly ObservedTable[]): PipelineInput {
+    const { settings, isIgnored } = this.source;
+    return {
+      settings: this.configured.settings,
+      history,
+      files: this.files,
+      configurationFile: CONFIGURATION_FILE,
+      database: settings.database,
+      isIgnored,
+      observed,
+    };
+  }
+
+  /** The error, where one of the tool's own files is missing or broken. */
+  predict({ observed, undeployed }: Reality): Prediction | InputError {
+    const history = this.source.history();
+    try {
+      return this.configured.tool.predict(
+        this.inputFor(undeployed?.size ? this.withUndeployed(history, undeployed) : history, observed),
+      );
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return error.place
+        ? error
+        : new InputError(error.message, this.placeOfSetting(this.configured.tool.pathSettings?.slice(0, 1) ?? []));
+    }
+  }
+
+  findingOf({ code, severity, message, at, cause, table, column }: Consequence): Finding {
+    const place = "setting" in at ? this.placeOfSetting(at.setting) : at;
+    const statement = cause?.statement.file === place.file ? cause.statement : undefined;
+    return {
+      code,
+      severity,
+      message,
+      place,
+      statement,
+      pipeline: this.name,
+      table: table ?? undefined,
+      column: column ?? undefined,
+    };
+  }
+
+  private placeOfSetting(path: readonly (string | number)[]): Place {
+    return this.settings.placeOf(["pipelines", this.name, ...path]);
+  }
+
+  private withUndeployed({ initial, applied, pending }: History, undeployed: ReadonlySet<string>): History {
+    const [deployed, waiting] = this.splitAtUndeployed(undeployed)(applied);
+    return { initial, applied: deployed, pending: [...waiting, ...pending] };
+  }
+
+  private readonly splitAtUndeployed = memoize((undeployed: ReadonlySet<string>) =>
+    memoize((applied: readonly Step[]): [readonly Step[], readonly Step[]] => {
+      const first = applied.findIndex(({ migration }) => undeployed.has(migration.id));
+      return first < 0 ? [applied, []] : [applied.slice(0, first), applied.slice(first)];
+    }),
+  );
+}
