@@ -1,0 +1,3 @@
+ALTER TABLE order_lines ALTER quantity TYPE integer;
+
+CREATE INDEX ON orders (updated_at);

@@ -1,0 +1,1 @@
+ALTER TABLE orders RENAME amount TO amount_eur;
