@@ -52,6 +52,7 @@ export default defineConfig(
     },
   },
   layerRules,
+  { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   {
     files: ["client/**"],
     rules: { "no-restricted-imports": ["error", { patterns: [{ regex: "/server/", message: "Ask the server." }] }] },
