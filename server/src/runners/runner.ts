@@ -25,12 +25,16 @@ export interface FolderProblem {
   readonly code: "duplicate-version" | "out-of-order" | "invalid-migration";
   readonly message: string;
   readonly place: Place;
+  /** Harmless once the migration at `place` is applied. */
+  readonly onlyIfPending?: boolean;
 }
 
 export interface Listing {
   /** In the order in which the runner applies them to an empty database. */
   readonly migrations: readonly Migration[];
   readonly problems: readonly FolderProblem[];
+  /** The project has switched on the runner's option to apply late files: this overrides `Runner.lateFiles`. */
+  readonly allowsLateFiles?: boolean;
 }
 
 export type Row = Readonly<Record<string, unknown>>;
@@ -74,13 +78,16 @@ export interface NewMigration {
   readonly now: Date;
 }
 
+/** "unsupported" is a database that we do not replay, such as SQLite. */
+export type StatedDialect = DialectName | "unsupported" | undefined;
+
 export interface Runner {
   /** The `runner` setting. */
   readonly id: string;
   readonly title: string;
   recognises(folder: Folder): boolean;
   /** The dialect that the runner's own files state. */
-  dialect?(folder: Folder): DialectName | undefined;
+  dialect?(folder: Folder): StatedDialect;
   list(folder: Folder, dialect: DialectName): Listing;
   /** The text with all that does not run blanked out, so that every offset stays. */
   upSql?(text: string, migration: Migration, dialect: DialectName): string;
@@ -91,7 +98,7 @@ export interface Runner {
   /** What becomes of a new file whose version is below one already applied. */
   readonly lateFiles: "applied" | "refused" | "skipped";
   readonly bookkeeping?: Bookkeeping;
-  /** The files of a migration that sorts last, with the runner's journal or sum brought up to date. */
+  /** The files of a migration that sorts last, with the runner's journal or sum brought up to date; none if no name can. */
   create(folder: Folder, migration: NewMigration): FileEdit[];
   /** The model that must change along with a migration, for tools that generate migrations from one. */
   readonly model?: string;
