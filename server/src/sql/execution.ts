@@ -6,6 +6,7 @@ import type { Table } from "../schema/table";
 import type { Place, Span } from "../text/place";
 import type { Dialect } from "./dialect";
 import { Refusal, type RefusalDetails } from "./refusal";
+import { mayHaveTable } from "./wildcards";
 
 /** A change, where it was written and what it left. */
 export interface PlacedChange {
@@ -51,8 +52,6 @@ export function stateOf(catalog: Catalog): State {
 export class Execution {
   private clausePlace: Place;
   private depth = 0;
-  /** Set while running code that the server may or may not reach. */
-  private doubtReason: string | undefined;
 
   constructor(
     readonly dialect: Dialect,
@@ -68,6 +67,16 @@ export class Execution {
 
   get catalog(): Catalog {
     return this.state.catalog;
+  }
+
+  /** Where changes and refusals are placed now. */
+  get place(): Place {
+    return this.clausePlace;
+  }
+
+  /** Inside a block or a routine, where a name may be a variable's. */
+  get isNested(): boolean {
+    return this.depth > 0;
   }
 
   get<T>(slot: SessionSlot<T>): T {
@@ -88,14 +97,9 @@ export class Execution {
     const changes = diffTable(this.catalog.tables.get(table.id), table);
     this.state = { ...this.state, catalog: withTable(this.catalog, table) };
     for (const change of changes) this.record(change);
-    if (this.doubtReason !== undefined && changes.length > 0) this.doubt(table, this.doubtReason);
   }
 
   dropTable(table: Table): void {
-    if (this.doubtReason !== undefined) {
-      this.doubt(table, this.doubtReason);
-      return;
-    }
     this.state = { ...this.state, catalog: withoutTable(this.catalog, table.id) };
     this.record({ kind: "dropTable", table });
   }
@@ -129,18 +133,25 @@ export class Execution {
   /** Whether the refusal rests on something that we could not follow, so that the server may well disagree. */
   isDoubtful({ details: { table, missingTable } }: Refusal): boolean {
     if (missingTable === undefined) return table?.uncertain === true;
-    return this.catalog.possibleTables.some((pattern) => matchesPattern(pattern, missingTable));
+    return mayHaveTable(this.catalog, missingTable);
   }
 
   /** Runs one clause: its changes and refusals sit on `span`. A doubtful refusal skips the clause alone. */
   clause(span: Span, run: () => void): void {
-    const [outer, state] = [this.clausePlace, this.state];
-    this.clausePlace = this.locate(span);
+    const { state } = this;
     try {
-      run();
+      this.at(this.locate(span), run);
     } catch (error) {
       if (!(error instanceof Refusal) || !this.isDoubtful(error)) throw error;
       this.state = state;
+    }
+  }
+
+  at(place: Place, run: () => void): void {
+    const outer = this.clausePlace;
+    this.clausePlace = place;
+    try {
+      run();
     } finally {
       this.clausePlace = outer;
     }
@@ -158,22 +169,4 @@ export class Execution {
       this.depth--;
     }
   }
-
-  /** Runs code that the server may or may not reach. The tables that it changes become uncertain; it never refuses. */
-  perhaps(reason: string, run: () => void): void {
-    const outer = this.doubtReason;
-    this.doubtReason = reason;
-    try {
-      run();
-    } catch (error) {
-      if (!(error instanceof Refusal) || error.details.code === "limit-exceeded") throw error;
-    } finally {
-      this.doubtReason = outer;
-    }
-  }
-}
-
-function matchesPattern(pattern: string, name: string): boolean {
-  const literals = pattern.split("*").map((literal) => literal.replace(/\W/g, "\\$&"));
-  return new RegExp(`^${literals.join(".*")}$`, "is").test(name);
 }

@@ -1,0 +1,28 @@
+import type { Catalog } from "../schema/catalog";
+
+export function escapeForRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
+/** Whether the text is the pieces, each the source of a regular expression, with anything between them. */
+export function matchesPieces(pieces: readonly string[], text: string, ignoreCase: boolean): boolean {
+  const [first = "", ...rest] = pieces;
+  const last = rest.pop();
+  // A lookahead is never tried twice, so the time does not grow with a power of the number of pieces.
+  const middle = rest.map((piece, at) => `(?=(.*?${piece}))(?:\\${at + 1})`).join("");
+  return new RegExp(`^${first}${middle}${last === undefined ? "" : `.*${last}`}$`, ignoreCase ? "is" : "s").test(text);
+}
+
+/** `*` in the pattern is any text. Letter case is ignored. */
+export function matchesPattern(pattern: string, name: string): boolean {
+  const pieces = pattern.split("*");
+  return (
+    name.toLowerCase().startsWith(pieces[0]?.toLowerCase() ?? "") &&
+    matchesPieces(pieces.map(escapeForRegExp), name, true)
+  );
+}
+
+/** Whether a statement that we could not follow may have created a table of this bare name. */
+export function mayHaveTable(catalog: Catalog, name: string): boolean {
+  return catalog.possibleTables.some((pattern) => matchesPattern(pattern, name));
+}
