@@ -11,14 +11,16 @@ function firstLineOf(files: Files, file: string): Place {
 
 /** What the runner would refuse or skip. */
 export function folderFindings(
-  { migrations, problems }: Listing,
+  { migrations, problems, allowsLateFiles }: Listing,
   { applied, pending }: ReplayPlan,
   runner: Runner,
   files: Files,
 ): Finding[] {
-  const findings = problems.map(({ code, message, place }): Finding => ({ code, severity: "error", message, place }));
+  const findings = problems
+    .filter(({ onlyIfPending, place }) => !onlyIfPending || pending.some(({ file }) => file === place.file))
+    .map(({ code, message, place }): Finding => ({ code, severity: "error", message, place }));
   const newest = applied.findLast(({ kind }) => kind !== "repeatable");
-  if (!newest || runner.lateFiles === "applied") return findings;
+  if (!newest || allowsLateFiles || runner.lateFiles === "applied") return findings;
   const earlier = new Set(migrations.slice(0, migrations.indexOf(newest)));
   for (const migration of pending) {
     if (!earlier.has(migration) || migration.kind === "repeatable" || migration.version === newest.version) continue;

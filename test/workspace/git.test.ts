@@ -1,0 +1,122 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { Workspace } from "../../server/src/workspace/workspace";
+import { runGit, temporaryFolder, writeFiles } from "../support/cli";
+
+const CONFIGURATION = "sources: { app: { migrations: db, dialect: postgres, runner: flyway } }";
+const table = (name) => `CREATE TABLE ${name} (id int);\n`;
+
+/** A repository whose default branch has V1 and V3, and then one more commit. */
+function repository(branch = "main", folder = ".") {
+  const root = temporaryFolder();
+  const git = (...args) => runGit(root, ...args);
+  const commit = (files = {}) => {
+    writeFiles(join(root, folder), files);
+    git("add", "--all");
+    git("commit", "--allow-empty", "--message", "step");
+  };
+  git("init", "--initial-branch", branch);
+  commit({
+    "schema-drift.yaml": CONFIGURATION,
+    "db/V1__a.sql": table("a"),
+    "db/V3__c.sql": table("c"),
+    "db/R__view.sql": "SELECT 1;",
+  });
+  commit();
+  return { root: join(root, folder), git, commit };
+}
+
+const open = async (root, options = {}) => (await Workspace.open(root, { environment: {}, ...options })).analysis;
+const pendingIn = async (root, options = {}) => (await open(root, options)).sources[0].plan.pending.map(({ id }) => id);
+const codesIn = async (root) => (await open(root)).findings().map(({ code, place }) => `${code} ${place.file}`);
+
+describe("what git says is pending", () => {
+  it("is every file of a branch, committed or not, however far the default branch has gone on", async () => {
+    const { root, git, commit } = repository("master");
+    git("switch", "--create", "feature");
+    commit({ "db/V4__d.sql": table("d") });
+    git("switch", "master");
+    commit({ "db/V9__z.sql": table("z") });
+    git("switch", "feature");
+    writeFiles(root, { "db/V5__e.sql": table("e") });
+    assert.deepEqual(await pendingIn(root), ["V4__d.sql", "V5__e.sql"]);
+  });
+
+  it("is what the last commit brought on the default branch, and nothing on a new branch", async () => {
+    const { root, git, commit } = repository();
+    commit({ "db/V4__d.sql": table("d") });
+    assert.deepEqual(await pendingIn(root), ["V4__d.sql"]);
+    git("switch", "--create", "feature");
+    assert.deepEqual(await pendingIn(root), []);
+  });
+
+  it("follows --base, and --after before it", async () => {
+    const { root, commit } = repository();
+    commit({ "db/V4__d.sql": table("d") });
+    commit({ "db/V5__e.sql": table("e") });
+    assert.deepEqual(await pendingIn(root, { base: "HEAD~2" }), ["V4__d.sql", "V5__e.sql"]);
+    assert.deepEqual(await pendingIn(root, { after: "V5__e.sql" }), ["R__view.sql"]);
+    assert.match((await open(root, { base: "--help" })).problems()[0].message, /knows no revision --help/);
+  });
+
+  it("holds in a folder below the repository's root, and for a migration folder that moved", async () => {
+    const { root, git, commit } = repository("main", "services/shop");
+    git("switch", "--create", "feature");
+    commit({ "db/V4__d.sql": table("d") });
+    assert.deepEqual(await pendingIn(root), ["V4__d.sql"]);
+    git("mv", "services/shop/db", "services/shop/sql");
+    commit({ "schema-drift.yaml": CONFIGURATION.replace("db", "sql") });
+    assert.deepEqual(await pendingIn(root), ["V4__d.sql"]);
+  });
+
+  it("includes a changed repeatable, and warns of a changed versioned file", async () => {
+    const { root } = repository();
+    writeFiles(root, { "db/R__view.sql": "SELECT 2;", "db/V1__a.sql": table("b") });
+    assert.deepEqual(await pendingIn(root), ["R__view.sql"]);
+    assert.deepEqual(await codesIn(root), ["applied-file-edited db/V1__a.sql"]);
+  });
+
+  it("takes other line ends, a byte-order mark or UTF-16 for no edit", async () => {
+    const { root } = repository();
+    writeFiles(root, {
+      "db/V1__a.sql": `\uFEFF${table("a").replace("\n", "\r\n")}`,
+      "db/V3__c.sql": Buffer.from(`\uFEFF${table("c")}`, "utf16le"),
+    });
+    assert.deepEqual(await codesIn(root), []);
+  });
+
+  it("reports a late file that the runner would refuse", async () => {
+    const { root } = repository();
+    writeFiles(root, { "db/V2__b.sql": table("b") });
+    assert.deepEqual(await codesIn(root), ["out-of-order db/V2__b.sql"]);
+  });
+
+  it("is refused in a shallow clone, and the command that it prints mends that", async () => {
+    const { root, git, commit } = repository();
+    git("switch", "--create", "feature");
+    commit({ "db/V4__d.sql": table("d") });
+    commit({ "db/V5__e.sql": table("e") });
+    git("switch", "main");
+    const clone = temporaryFolder();
+    runGit(clone, "clone", "--depth", "2", "--branch", "feature", pathToFileURL(root).href, ".");
+    const command = /Run: git (fetch .*)/.exec((await open(clone)).problems()[0].message)[1];
+    runGit(clone, ...command.replaceAll("'", "").split(" "));
+    assert.deepEqual(await pendingIn(clone), ["V4__d.sql", "V5__e.sql"]);
+  });
+
+  it("is the newest file before a second commit, unless there is a new one", async () => {
+    const root = temporaryFolder({
+      "schema-drift.yaml": CONFIGURATION,
+      "db/V1__a.sql": table("a"),
+      "db/V2__b.sql": table("b"),
+    });
+    runGit(root, "init");
+    assert.deepEqual(await pendingIn(root), ["V2__b.sql"]);
+    runGit(root, "add", "--all");
+    runGit(root, "commit", "--message", "first");
+    assert.deepEqual(await pendingIn(root), ["V2__b.sql"]);
+    writeFiles(root, { "db/V3__c.sql": table("c"), "db/V4__d.sql": table("d") });
+    assert.deepEqual(await pendingIn(root), ["V3__c.sql", "V4__d.sql"]);
+  });
+});
