@@ -46,6 +46,7 @@ export const COMMANDS = {
   open: "schemaDrift.open",
   preview: "schemaDrift.preview",
   search: "schemaDrift.search",
+  showFile: "schemaDrift.showFile",
 } as const;
 
 export type TreeName = "migrations" | "tables" | "drift" | "pipelines";
@@ -125,7 +126,7 @@ export interface Status {
   readonly busy: boolean;
   readonly sources: readonly SourceStatus[];
   /** Migration folders whose dialect the user must name. */
-  readonly undecided: readonly { readonly root: string; readonly folder: string }[];
+  readonly undecided: readonly { readonly root: string; readonly folders: readonly string[] }[];
   /** Errors and warnings, all and by the view that lists them. */
   readonly alarms: { readonly all: number; readonly drift: number; readonly pipelines: number };
   /** The connections that are switched on and cannot be read. */
@@ -163,12 +164,10 @@ export const addPipelineRequest = new RequestType<
   void
 >("schemaDrift/addPipeline");
 
-/** Client to server: the edit to the configuration that names a folder's dialect. */
-export const setDialectRequest = new RequestType<
-  { root: string; folder: string; dialect: string },
-  WorkspaceEdit,
-  void
->("schemaDrift/setDialect");
+/** Client to server: the edit to the configuration that names the dialect where it cannot be told. */
+export const setDialectRequest = new RequestType<{ root: string; dialect: string }, WorkspaceEdit, void>(
+  "schemaDrift/setDialect",
+);
 
 /** Client to server: sent at the start, and whenever the user changes them. */
 export const connectionsNotification = new NotificationType<ConnectionChoices>("schemaDrift/connections");

@@ -56,10 +56,10 @@ export class Setup implements Disposable {
   private async chooseDialect(): Promise<void> {
     const { client, status } = this.server;
     const { dialects } = await client.sendRequest(choicesRequest);
-    for (const { root, folder } of status?.undecided ?? []) {
-      const dialect = await pick(dialects, `Which database are the migrations in ${folder} for?`);
+    for (const { root, folders } of status?.undecided ?? []) {
+      const dialect = await pick(dialects, `Which database are the migrations in ${folders.join(", ")} for?`);
       if (!dialect) return;
-      await this.write(await client.sendRequest(setDialectRequest, { root, folder, dialect: dialect.id }));
+      await this.write(await client.sendRequest(setDialectRequest, { root, dialect: dialect.id }));
     }
   }
 

@@ -4,6 +4,7 @@ import type { Environment } from "../analysis/configuration/sources";
 import { Observations } from "../analysis/drift";
 import type { BaseRevision } from "../analysis/pending";
 import { InputError } from "../text/input-error";
+import { ConsultedFiles } from "./consulted-files";
 import { DiskFiles } from "./disk-files";
 import { findBaseRevision } from "./git";
 
@@ -19,6 +20,7 @@ export interface WorkspaceOptions {
 
 /** One folder on disk, and its analysis. */
 export class Workspace {
+  readonly consulted: ConsultedFiles;
   private base: { revision: BaseRevision | undefined } | undefined;
   private current: Analysis | undefined;
   private readonly observations = new Observations();
@@ -34,7 +36,9 @@ export class Workspace {
   private constructor(
     readonly files: DiskFiles,
     readonly options: WorkspaceOptions,
-  ) {}
+  ) {
+    this.consulted = new ConsultedFiles(files);
+  }
 
   get analysis(): Analysis {
     if (!this.current) throw new Error("The workspace is not open yet.");
@@ -63,7 +67,7 @@ export class Workspace {
     const { after, source, environment } = this.options;
     this.current = await Analysis.open(
       {
-        files,
+        files: this.consulted,
         isUnsaved: (file) => files.isUnsaved(file),
         requireInside: (folder) => files.requireInside(folder),
         baseRevision: () => this.baseRevision(),

@@ -4,7 +4,8 @@ import { DEFAULT_SCHEMAS } from "../../schema/dialect-name";
 import { quoteIfNeeded, quoteName } from "../../schema/quote";
 import type { QualifiedName, Table } from "../../schema/table";
 import type { Span } from "../../text/place";
-import { columnTraits, counted } from "./describe";
+import { counted } from "../../text/words";
+import { columnTraits } from "./describe";
 import { Scope } from "./scope";
 
 export interface Candidate {

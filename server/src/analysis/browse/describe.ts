@@ -2,6 +2,7 @@ import { displayName } from "../../schema/catalog";
 import type { Change, ColumnChange, ObjectChange, RowChange, TableChange } from "../../schema/change";
 import type { DialectName } from "../../schema/dialect-name";
 import { primaryKeyOf, type Column, type Constraint, type Index, type Table } from "../../schema/table";
+import { counted } from "../../text/words";
 
 /** A change in one line: `summary` says what happens to which object, and `detail` may be empty. */
 export interface Description {
@@ -42,10 +43,6 @@ export function describeChange(dialect: DialectName, change: Change): Descriptio
 /** A column's type and rules, much as a definition gives them. */
 export function columnTraits(column: Column): string {
   return [column.type, column.nullable ? "" : "not null", valueRule(column) ?? ""].filter(Boolean).join(" ");
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 function valueRule({ generated, identity, default: value }: Column): string | undefined {

@@ -1,0 +1,57 @@
+import { DiagnosticSeverity, type Connection, type Diagnostic } from "vscode-languageserver";
+import type { Finding } from "../findings/finding";
+import type { Documents } from "./documents";
+
+/** Relative to the bundle, which is in dist/. */
+const FINDINGS_PAGE = new URL("../docs/findings.md", import.meta.url).href;
+const SEVERITIES = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  info: DiagnosticSeverity.Information,
+};
+
+export function diagnosticOf(documents: Documents, { code, severity, message, place, related }: Finding): Diagnostic {
+  return {
+    range: documents.rangeOf(place),
+    severity: SEVERITIES[severity],
+    source: "Schema Drift",
+    code,
+    codeDescription: { href: `${FINDINGS_PAGE}#${code}` },
+    message,
+    relatedInformation: related?.map((other) => ({
+      location: documents.locationOf(other.place),
+      message: other.message,
+    })),
+  };
+}
+
+/** Sends one folder's diagnostics, and remembers them so as to send only what changes. */
+export class Diagnostics {
+  private readonly sent = new Map<string, string>();
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly documents: Documents,
+  ) {}
+
+  /** `edited` files come first, and are answered even if nothing changed: the client holds a new version of them. */
+  publishAll(findings: readonly Finding[], edited: ReadonlySet<string>): void {
+    const byFile = new Map([...edited, ...this.sent.keys()].map((file): [string, Finding[]] => [file, []]));
+    for (const finding of findings) {
+      const inFile = byFile.get(finding.place.file) ?? [];
+      inFile.push(finding);
+      byFile.set(finding.place.file, inFile);
+    }
+    for (const [file, inFile] of byFile) this.publish(file, inFile, edited.has(file));
+  }
+
+  publish(file: string, findings: readonly Finding[], always: boolean): void {
+    const diagnostics = findings.map((finding) => diagnosticOf(this.documents, finding));
+    const print = JSON.stringify(diagnostics);
+    if (!always && print === this.sent.get(file)) return;
+    if (diagnostics.length > 0) this.sent.set(file, print);
+    else this.sent.delete(file);
+    const version = this.documents.open.get(file)?.version;
+    void this.connection.sendDiagnostics({ uri: this.documents.uriOf(file), version, diagnostics });
+  }
+}

@@ -1,0 +1,68 @@
+import { posix } from "node:path";
+import type { Workspace } from "../workspace/workspace";
+import { FolderWatchers, gitFolders, isGitReference, workspaceFolders } from "./watchers";
+
+/** A switch of branch touches many files, and is best read once it is over. */
+const QUIET_MS = 60;
+
+/** Gathers what happens on disk and in git, and reports the part that can matter. */
+export class DiskChanges {
+  private readonly paths = new Set<string>();
+  private gitChanged = false;
+  private followed = false;
+  private timer: NodeJS.Timeout | undefined;
+  private readonly gitWatchers: FolderWatchers;
+  private readonly ownWatchers: FolderWatchers | undefined;
+
+  constructor(
+    private readonly workspace: Workspace,
+    /** Without `paths`, git's state has changed, and any file may have. */
+    private readonly report: (paths?: readonly string[]) => void,
+    { clientWatches, warn }: { clientWatches: boolean; warn: (message: string) => void },
+  ) {
+    this.gitWatchers = new FolderWatchers((_, name) => isGitReference(name) && this.noteGit(), warn);
+    this.gitWatchers.watchOnly(gitFolders(workspace.files.root));
+    if (!clientWatches)
+      this.ownWatchers = new FolderWatchers((folder, name) => this.note(posix.join(folder, name)), warn);
+  }
+
+  note(path: string): void {
+    if (path === ".git" || path === ".git/HEAD") return this.noteGit();
+    this.paths.add(path);
+    this.timer ??= setTimeout(() => this.flush(), QUIET_MS);
+  }
+
+  /** Call it once the analysis has been opened again, since it may have looked at other folders. */
+  followAnalysis(): void {
+    const isFirst = !this.followed;
+    this.followed = true;
+    const added = this.ownWatchers?.watchOnly(workspaceFolders(this.workspace)) ?? [];
+    // A file may have arrived in a new folder between reading it and watching it.
+    if (!isFirst) for (const folder of added) this.note(folder);
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.gitWatchers.watchOnly(new Map());
+    this.ownWatchers?.watchOnly(new Map());
+  }
+
+  private noteGit(): void {
+    this.gitChanged = true;
+    this.timer ??= setTimeout(() => this.flush(), QUIET_MS);
+  }
+
+  private flush(): void {
+    const { consulted, files } = this.workspace;
+    const folders = consulted.folders();
+    const paths = [...this.paths].filter((path) => folders.has(path) || consulted.matters(path));
+    const { gitChanged } = this;
+    this.paths.clear();
+    this.gitChanged = false;
+    this.timer = undefined;
+    if (gitChanged) {
+      this.gitWatchers.watchOnly(gitFolders(files.root));
+      this.report();
+    } else if (paths.length > 0) this.report(paths);
+  }
+}

@@ -1,0 +1,124 @@
+import { MarkupKind, type Hover, type Location, type TextDocumentPositionParams } from "vscode-languageserver";
+import { COMMANDS } from "../../../shared/protocol";
+import { describeSetting } from "../analysis/browse/configuration-help";
+import { columnTraits, describeChange } from "../analysis/browse/describe";
+import { columnState, destinationAfter, tableState } from "../analysis/browse/destinations";
+import { columnLives, tableLives, type LifeEvent } from "../analysis/browse/lives";
+import { migrationTitle } from "../analysis/browse/migration-title";
+import { Scope, type Reference } from "../analysis/browse/scope";
+import { spanOfName } from "../analysis/browse/words";
+import { CONFIGURATION_FILE } from "../analysis/settings";
+import { displayName } from "../schema/catalog";
+import { counted } from "../text/words";
+import type { Root } from "./root";
+import type { FileContext, Session } from "./session";
+import { migrationIn, type PipelineSnapshot, type SourceSnapshot } from "./snapshot";
+
+const MOST_EVENTS = 4;
+const VERBS = {
+  add: "Created",
+  drop: "Dropped",
+  rename: "Renamed",
+  alter: "Changed",
+  rows: "Updated",
+  doubt: "Perhaps changed",
+};
+
+interface Subject extends Reference {
+  readonly source: SourceSnapshot;
+  /** Oldest first. A table's are only those that made or named it. */
+  readonly events: readonly LifeEvent[];
+}
+
+export async function hover(session: Session, params: TextDocumentPositionParams): Promise<Hover | null> {
+  const context = await session.fileAt(params.textDocument.uri, "latest");
+  if (!context) return null;
+  const { root, file } = context;
+  const offset = root.documents.offsetOf(file, params.position);
+  const setting = file === CONFIGURATION_FILE ? describeSetting(root.documents.read(file), offset) : undefined;
+  const subject = subjectAt(context, offset);
+  const span = (setting ?? subject)?.span;
+  if (!span) return null;
+  const contents = subject
+    ? { kind: MarkupKind.Markdown, value: markdownOf(root, subject, session.options.extension === true) }
+    : { kind: MarkupKind.PlainText, value: setting?.description ?? "" };
+  return { contents, range: root.documents.rangeOf({ ...span, file }) };
+}
+
+/** Where the table or column got the name that it has here. */
+export async function definition(session: Session, params: TextDocumentPositionParams): Promise<Location | null> {
+  const context = await session.fileAt(params.textDocument.uri, "latest");
+  const subject = context && subjectAt(context, context.root.documents.offsetOf(context.file, params.position));
+  if (!subject) return null;
+  const { name } = subject.column ?? subject.table;
+  const naming = subject.events.find(({ change }) =>
+    "column" in change ? change.column.name === name : "table" in change && change.table?.name === name,
+  );
+  return naming ? locationOfName(context.root, naming, name) : null;
+}
+
+/** Narrows a clause, which may be a whole `CREATE TABLE`, to a name in it. */
+export function locationOfName({ documents }: Root, { place }: LifeEvent, name: string): Location {
+  return documents.locationOf({ file: place.file, ...spanOfName(documents.read(place.file), place, name) });
+}
+
+function subjectAt({ root, file, snapshot }: FileContext, offset: number): Subject | undefined {
+  const migration = migrationIn(snapshot, file);
+  const reference = migration && Scope.at(migration.step, root.documents.read(file), offset)?.referenceAt(offset);
+  if (!reference) return undefined;
+  const { source } = migration;
+  const life = tableLives(source.history).get(reference.table.id);
+  const events = reference.column
+    ? life && columnLives(life).find(({ column }) => column.id === reference.column?.id)?.events
+    : life?.events.filter(({ change }) => /^(?:create|rename|drop)Table$/.test(change.kind));
+  return { ...reference, source, events: events ?? [] };
+}
+
+function markdownOf(root: Root, subject: Subject, withCommands: boolean): string {
+  const { table, column, source, events } = subject;
+  const { dialect, migrations } = source.analysis.settings;
+  const name = displayName(dialect, table) + (column ? `.${column.name}` : "");
+  const traits = column ? code(columnTraits(column)) : `${table.kind}, ${counted(table.columns.length, "column")}`;
+  const shown = events.filter((_, at) => at === 0 || at > events.length - MOST_EVENTS);
+  const story = shown.map((event) => {
+    const { summary, detail, effect } = describeChange(dialect, event.change);
+    const authorship = root.authors.of(migrations?.folder ?? "", event.migration.file);
+    const { uri, range } = root.documents.locationOf(event.place);
+    const link = `[${code(migrationTitle(event.migration))}](<${uri}#L${range.start.line + 1}>)`;
+    const what =
+      effect === "rename" ? `${summary.split(" ").at(-1) ?? ""} ${detail}` : effect === "alter" ? detail : "";
+    const when = event.pending ? " (pending)" : authorship ? `, ${authorship.date}` : "";
+    return `- ${VERBS[effect]} ${what && `${code(what)} `}in ${link}${when}`;
+  });
+  const search = `command:${COMMANDS.search}?${encodeURIComponent(JSON.stringify([name]))}`;
+  return [
+    `**${code(name)}** ${traits}`,
+    table.uncertain ? "Uncertain: a statement that cannot be followed may have changed this table." : "",
+    story.join("\n"),
+    source.pipelines.flatMap((pipeline) => copiesOf(subject, pipeline)).join("  \n"),
+    withCommands ? `[Show history](<${search}>)` : "",
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function copiesOf({ table, column }: Subject, { analysis, prediction }: PipelineSnapshot): string[] {
+  const copy = (name: string, state: string): string => code(name) + (state === "live" ? "" : ` (${state})`);
+  const copies = (prediction ? destinationAfter(prediction) : [])
+    .filter(({ source }) => source.id === table.id)
+    .flatMap((target) =>
+      column
+        ? target.columns
+            .filter(({ source }) => source?.id === column.id)
+            .map((filled) => copy(`${target.name}.${filled.name}`, columnState(filled, target)))
+        : copy(target.name, tableState(target)),
+    );
+  return copies.length > 0 ? [`Copied by ${code(analysis.name)} to ${copies.join(", ")}`] : [];
+}
+
+/** A code span, in which Markdown reads nothing as markup. */
+function code(text: string): string {
+  const fence = "`".repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0) + 1);
+  const padding = fence.length > 1 ? " " : "";
+  return fence + padding + text.replace(/\s+/g, " ") + padding + fence;
+}

@@ -1,0 +1,184 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Connection } from "vscode-languageserver";
+import type { TextDocument } from "vscode-languageserver-textdocument";
+import { CONFIGURATION_FILE } from "../analysis/settings";
+import type { Workspace } from "../workspace/workspace";
+import { Authors } from "./authors";
+import { Diagnostics } from "./diagnostics";
+import { DiskChanges } from "./disk-changes";
+import { Documents } from "./documents";
+import { migrationIn, takeSnapshot, type Snapshot } from "./snapshot";
+
+/** How long a replay runs before the next message gets its turn. */
+const SLICE_MS = 3;
+/** When a replay takes longer, the edited file gets its own errors ahead of the rest. */
+const EARLY_MS = 40;
+
+/** What a root needs of the session that it is in. */
+export interface RootHost {
+  readonly connection: Connection;
+  readonly clientWatches: boolean;
+  /** Where folders are nested, only one of them speaks for a file. */
+  speaksFor(root: Root, file: string): boolean;
+  /** The root has begun or finished work, or has more to show. */
+  changed(): void;
+}
+
+/** One workspace folder: keeps its analysis in step with the editor and the disk, and publishes its diagnostics. */
+export class Root {
+  readonly documents: Documents;
+  readonly authors: Authors;
+  readonly disk: DiskChanges;
+  /** The last finished analysis. */
+  snapshot: Snapshot | undefined;
+  private readonly diagnostics: Diagnostics;
+  private readonly queue = { texts: new Set<string>(), paths: new Set<string>(), everything: false };
+  /** Files whose latest version has had no diagnostics yet, and since when. */
+  private readonly unanswered = new Map<string, number>();
+  private readonly onDisk = new Set<string>();
+  private working: Promise<void> | undefined;
+  private disposed = false;
+
+  constructor(
+    readonly uri: string,
+    readonly name: string,
+    folder: string,
+    readonly workspace: Workspace,
+    private readonly host: RootHost,
+  ) {
+    const { connection, clientWatches } = host;
+    this.documents = new Documents(folder, workspace.files);
+    this.diagnostics = new Diagnostics(connection, this.documents);
+    this.authors = new Authors(folder, () => host.changed());
+    const warn = (message: string): void => connection.console.warn(message);
+    this.disk = new DiskChanges(workspace, (paths) => this.diskChanged(paths), { clientWatches, warn });
+  }
+
+  get busy(): boolean {
+    return this.working !== undefined;
+  }
+
+  /** Without `document`, the file was closed. */
+  textChanged(file: string, document?: TextDocument): void {
+    if (!this.documents.open.has(file) && this.exists(file)) this.onDisk.add(file);
+    if (document) this.documents.open.set(file, document);
+    else this.documents.open.delete(file);
+    if (!this.workspace.consulted.matters(file))
+      return this.workspace.files.setUnsaved(file, this.documents.textOf(file));
+    if (document && !this.unanswered.has(file)) this.unanswered.set(file, performance.now());
+    this.queue.texts.add(file);
+    this.update();
+  }
+
+  /** Without `paths`, any file may have changed, and git's state too. */
+  diskChanged(paths?: readonly string[]): void {
+    if (!paths) this.authors.forget();
+    this.queue.everything ||= !paths;
+    for (const path of paths ?? [])
+      if (this.isSavedEdit(path)) this.workspace.files.forget([path]);
+      else this.queue.paths.add(path);
+    this.update();
+  }
+
+  /** Brings the snapshot and the diagnostics up to date. */
+  update(): void {
+    this.working ??= this.work().catch((error: unknown) => {
+      this.working = undefined;
+      this.host.connection.console.error(error instanceof Error ? (error.stack ?? error.message) : String(error));
+    });
+    this.host.changed();
+  }
+
+  /** The snapshot of the files as they are now. */
+  async settled(): Promise<Snapshot | undefined> {
+    await this.working;
+    return this.snapshot;
+  }
+
+  /** A snapshot at once, unless the first is still being made. */
+  async latest(): Promise<Snapshot | undefined> {
+    return this.snapshot ?? this.settled();
+  }
+
+  dispose(): void {
+    this.disposed = true;
+    this.disk.dispose();
+    this.diagnostics.publishAll([], new Set());
+  }
+
+  private async work(): Promise<void> {
+    const { queue } = this;
+    for (;;) {
+      await this.takeQueue();
+      if (this.disposed) return;
+      if (queue.everything || queue.paths.size + queue.texts.size > 0) continue;
+      const deadline = performance.now() + SLICE_MS;
+      if (this.workspace.analysis.advance(() => performance.now() > deadline)) break;
+      this.answerEarly();
+      await nextTurn();
+    }
+    this.publish();
+    this.working = undefined;
+    this.host.changed();
+  }
+
+  private async takeQueue(): Promise<void> {
+    const { queue, workspace, documents } = this;
+    const [texts, paths, everything] = [[...queue.texts], [...queue.paths], queue.everything];
+    queue.texts.clear();
+    queue.paths.clear();
+    queue.everything = false;
+    const noted = texts.map((file) => workspace.setText(file, documents.textOf(file)));
+    if (everything || paths.length > 0) {
+      this.dropDeletedDocuments();
+      await workspace.diskChanged(everything ? undefined : paths);
+    } else if (noted.includes(false)) await workspace.reopen();
+  }
+
+  /** A switch of branch may delete a file that is open. Its text counts again once it is typed in, or comes back. */
+  private dropDeletedDocuments(): void {
+    for (const file of this.documents.open.keys()) {
+      const exists = this.exists(file);
+      if (exists) this.onDisk.add(file);
+      if (exists || this.onDisk.delete(file))
+        this.workspace.files.setUnsaved(file, exists ? this.documents.textOf(file) : undefined);
+    }
+  }
+
+  /** Saving a pending migration tells the analysis nothing new. */
+  private isSavedEdit(file: string): boolean {
+    const isPending = this.snapshot && migrationIn(this.snapshot, file)?.pending;
+    return isPending === true && this.documents.open.has(file) && this.onDisk.has(file) && this.exists(file);
+  }
+
+  private exists(file: string): boolean {
+    return existsSync(join(this.documents.folder, file));
+  }
+
+  private answerEarly(): void {
+    const { analysis } = this.workspace;
+    for (const [file, since] of this.unanswered) {
+      const isDue = this.snapshot && performance.now() - since > EARLY_MS;
+      if (!isDue || !analysis.sourceOf(file)?.replay.hasReached(file) || !this.host.speaksFor(this, file)) continue;
+      this.unanswered.delete(file);
+      this.diagnostics.publish(file, analysis.earlyFindingsIn(file), true);
+    }
+  }
+
+  private publish(): void {
+    const { analysis } = this.workspace;
+    const earlier = this.snapshot?.analysis;
+    this.snapshot = takeSnapshot(analysis);
+    const isOurs = (file: string): boolean => this.host.speaksFor(this, file);
+    const isFollowed = (file: string): boolean =>
+      file === CONFIGURATION_FILE || (file.endsWith(".sql") ? !!analysis.sourceOf(file) : analysis.sources.length > 0);
+    this.diagnostics.publishAll(
+      this.snapshot.findings.filter(({ place }) => isOurs(place.file)),
+      new Set([...this.unanswered.keys()].filter((file) => isFollowed(file) && isOurs(file))),
+    );
+    this.unanswered.clear();
+    if (analysis !== earlier) setImmediate(() => this.disposed || this.disk.followAnalysis());
+  }
+}

@@ -1,0 +1,84 @@
+import { basename } from "node:path";
+import {
+  CodeActionKind,
+  createConnection,
+  TextDocuments,
+  TextDocumentSyncKind,
+  type InitializeParams,
+  type ServerCapabilities,
+  type WorkspaceFolder,
+} from "vscode-languageserver/node";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import { URI } from "vscode-uri";
+import {
+  addPipelineRequest,
+  childrenRequest,
+  choicesRequest,
+  fixesRequest,
+  pointsRequest,
+  previewRequest,
+  refreshNotification,
+  schemaRequest,
+  setDialectRequest,
+  type InitializationOptions,
+} from "../../../shared/protocol";
+import { codeActions, resolveCodeAction } from "./code-actions";
+import { codeLenses } from "./code-lens";
+import { completion } from "./completion";
+import { definition, hover } from "./hover";
+import { preview } from "./preview";
+import { schemaPoints, schemaText } from "./schemas";
+import { Session } from "./session";
+import { addPipeline, choices, setDialect } from "./setup";
+import { reportStatus } from "./status";
+import { children, fixesAt } from "./trees/trees";
+
+const CAPABILITIES: ServerCapabilities = {
+  textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix], resolveProvider: true },
+  codeLensProvider: {},
+  completionProvider: { triggerCharacters: ["."] },
+  definitionProvider: true,
+  hoverProvider: true,
+  workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+};
+
+/** Serves the language server protocol on stdio. */
+export function serve(): void {
+  const connection = createConnection(process.stdin, process.stdout);
+  const documents = new TextDocuments(TextDocument);
+  documents.listen(connection);
+  const session = new Session(connection, documents);
+  reportStatus(session);
+
+  connection.onInitialize((params) => {
+    session.capabilities = params.capabilities;
+    session.options = (params.initializationOptions ?? {}) as InitializationOptions;
+    connection.onInitialized(() => session.start(foldersOf(params)));
+    return { capabilities: CAPABILITIES, serverInfo: { name: "Schema Drift" } };
+  });
+  connection.onCodeAction((params) => codeActions(session, params));
+  connection.onCodeActionResolve((action) => resolveCodeAction(session, action));
+  connection.onCodeLens((params) => codeLenses(session, params));
+  connection.onCompletion((params) => completion(session, params));
+  connection.onDefinition((params) => definition(session, params));
+  connection.onHover((params) => hover(session, params));
+
+  connection.onRequest(childrenRequest, (params) => children(session, params));
+  connection.onRequest(fixesRequest, (path) => fixesAt(session, path));
+  connection.onRequest(pointsRequest, (source) => schemaPoints(session, source));
+  connection.onRequest(schemaRequest, (point) => schemaText(session, point));
+  connection.onRequest(previewRequest, ({ uri }) => preview(session, uri));
+  connection.onRequest(choicesRequest, choices);
+  connection.onRequest(addPipelineRequest, (params) => addPipeline(session, params));
+  connection.onRequest(setDialectRequest, (params) => setDialect(session, params));
+  connection.onNotification(refreshNotification, () => {
+    for (const root of session.roots) root.diskChanged();
+  });
+  connection.listen();
+}
+
+function foldersOf(params: Pick<InitializeParams, "workspaceFolders"> & { rootUri: string | null }): WorkspaceFolder[] {
+  const { workspaceFolders, rootUri } = params;
+  return workspaceFolders ?? (rootUri ? [{ uri: rootUri, name: basename(URI.parse(rootUri).fsPath) }] : []);
+}

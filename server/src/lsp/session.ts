@@ -1,0 +1,146 @@
+import {
+  DidChangeWatchedFilesNotification,
+  type ClientCapabilities,
+  type Connection,
+  type TextDocuments,
+  type WorkspaceFolder,
+} from "vscode-languageserver";
+import type { TextDocument } from "vscode-languageserver-textdocument";
+import { URI } from "vscode-uri";
+import type { InitializationOptions, SourceRef } from "../../../shared/protocol";
+import { CONFIGURATION_FILE } from "../analysis/settings";
+import { InputError } from "../text/input-error";
+import { Workspace } from "../workspace/workspace";
+import { Root, type RootHost } from "./root";
+import type { Snapshot, SourceSnapshot } from "./snapshot";
+
+export interface FileContext {
+  readonly root: Root;
+  readonly file: string;
+  readonly snapshot: Snapshot;
+}
+
+export interface SourceContext {
+  readonly root: Root;
+  readonly snapshot: Snapshot;
+  readonly source: SourceSnapshot;
+  readonly ref: SourceRef;
+  /** With its folder's name, where the workspace has several. */
+  readonly label: string;
+}
+
+/** One client, and the workspace folders that it has open. */
+export class Session implements RootHost {
+  capabilities: ClientCapabilities = {};
+  options: InitializationOptions = {};
+  roots: readonly Root[] = [];
+  private opening = Promise.resolve();
+  private readonly listeners: (() => void)[] = [];
+
+  constructor(
+    readonly connection: Connection,
+    private readonly documents: TextDocuments<TextDocument>,
+  ) {
+    documents.onDidChangeContent(({ document }) =>
+      this.inRoots(document.uri, (root, file) => root.textChanged(file, document)),
+    );
+    documents.onDidClose(({ document }) => this.inRoots(document.uri, (root, file) => root.textChanged(file)));
+    documents.onDidSave(({ document }) => this.inRoots(document.uri, (root, file) => root.disk.note(file)));
+    connection.onDidChangeWatchedFiles(({ changes }) => {
+      for (const { uri } of changes) this.inRoots(uri, (root, file) => root.disk.note(file));
+    });
+  }
+
+  get clientWatches(): boolean {
+    return this.capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration === true;
+  }
+
+  start(folders: readonly WorkspaceFolder[]): void {
+    const { client, workspace } = this.connection;
+    // Any file may be a job, and a folder that moves is reported alone, so no narrower pattern would do.
+    if (this.clientWatches)
+      void client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: "**/*" }] });
+    if (this.capabilities.workspace?.workspaceFolders)
+      workspace.onDidChangeWorkspaceFolders(({ added, removed }) => this.changeFolders(added, removed));
+    this.changeFolders(folders, []);
+  }
+
+  onChange(listener: () => void): void {
+    this.listeners.push(listener);
+  }
+
+  changed(): void {
+    for (const listener of this.listeners) listener();
+  }
+
+  speaksFor(root: Root, file: string): boolean {
+    return this.roots.length === 1 || this.ownerOf(root.documents.uriOf(file))?.root === root;
+  }
+
+  /** "settled" waits for the edits so far to be analysed; "latest" answers from the last finished analysis. */
+  async fileAt(uri: string, when: "settled" | "latest"): Promise<FileContext | undefined> {
+    await this.opening;
+    const owner = this.ownerOf(uri);
+    const snapshot = await owner?.root[when]();
+    return owner && snapshot && { ...owner, snapshot };
+  }
+
+  /** The sources whose first analysis is done. */
+  sources(): SourceContext[] {
+    return this.roots.flatMap((root) => {
+      const { snapshot } = root;
+      return (snapshot?.sources ?? []).flatMap((source) => {
+        const { name, migrations } = source.analysis.settings;
+        if (!snapshot || !this.speaksFor(root, migrations?.folder ?? CONFIGURATION_FILE)) return [];
+        const label = this.roots.length > 1 ? `${root.name}: ${name}` : name;
+        return { root, snapshot, source, label, ref: { root: root.uri, source: name } };
+      });
+    });
+  }
+
+  sourceAt({ root, source }: SourceRef): SourceContext {
+    const found = this.sources().find(({ ref }) => ref.root === root && ref.source === source);
+    if (!found) throw new InputError(`There is no source ${source} any more.`);
+    return found;
+  }
+
+  private inRoots(uri: string, act: (root: Root, file: string) => void): void {
+    for (const root of this.roots) {
+      const file = root.documents.fileOf(uri);
+      if (file !== undefined) act(root, file);
+    }
+  }
+
+  /** The innermost folder that holds the file and has a configuration, or else the innermost. */
+  private ownerOf(uri: string): { root: Root; file: string } | undefined {
+    const holding: { root: Root; file: string }[] = [];
+    this.inRoots(uri, (root, file) => holding.push({ root, file }));
+    holding.sort((a, b) => a.file.length - b.file.length);
+    return holding.find(({ root }) => root.documents.read(CONFIGURATION_FILE) !== "") ?? holding[0];
+  }
+
+  private changeFolders(added: readonly WorkspaceFolder[], removed: readonly WorkspaceFolder[]): void {
+    this.opening = this.opening.then(async () => {
+      const gone = this.roots.filter((root) => removed.some(({ uri }) => uri === root.uri));
+      this.roots = this.roots.filter((root) => !gone.includes(root));
+      for (const root of gone) root.dispose();
+      for (const folder of added)
+        await this.add(folder).catch((error: unknown) => this.connection.console.error(String(error)));
+      for (const root of this.roots) root.update();
+      this.changed();
+    });
+  }
+
+  private async add({ uri, name }: WorkspaceFolder): Promise<void> {
+    const { scheme, fsPath } = URI.parse(uri);
+    if (scheme !== "file") return;
+    const workspace = await Workspace.open(fsPath, { environment: this.options.trusted === false ? {} : process.env });
+    const root = new Root(uri, name, fsPath, workspace, this);
+    this.roots = [...this.roots, root];
+    for (const document of this.documents.all()) {
+      const file = root.documents.fileOf(document.uri);
+      if (file !== undefined) root.textChanged(file, document);
+    }
+    root.update();
+  }
+}

@@ -1,0 +1,68 @@
+import type { Analysis } from "../analysis/analysis";
+import type { PipelineAnalysis } from "../analysis/pipeline";
+import { CONFIGURATION_FILE } from "../analysis/settings";
+import type { SourceAnalysis } from "../analysis/source";
+import type { Finding } from "../findings/finding";
+import type { History, Step } from "../history/history";
+import type { Prediction } from "../pipelines/tool";
+import { InputError } from "../text/input-error";
+import { startOfFile } from "../text/place";
+
+export interface PipelineSnapshot {
+  readonly analysis: PipelineAnalysis;
+  /** Absent when one of the tool's own files is broken. */
+  readonly prediction?: Prediction;
+  readonly findings: readonly Finding[];
+}
+
+export interface SourceSnapshot {
+  readonly analysis: SourceAnalysis;
+  readonly history: History;
+  readonly pipelines: readonly PipelineSnapshot[];
+}
+
+/** A finished analysis. Hover and the views read the last one, so they never wait for a replay. */
+export interface Snapshot {
+  readonly analysis: Analysis;
+  readonly sources: readonly SourceSnapshot[];
+  /** With the bad input, as errors. */
+  readonly findings: readonly Finding[];
+}
+
+export interface MigrationSnapshot {
+  readonly source: SourceSnapshot;
+  readonly step: Step;
+  readonly pending: boolean;
+}
+
+export function takeSnapshot(analysis: Analysis): Snapshot {
+  const findings = [...analysis.findings(), ...analysis.problems().map(problemFinding)];
+  const ofPipeline = (pipeline: PipelineAnalysis): PipelineSnapshot => {
+    const prediction = analysis.predict(pipeline);
+    return prediction instanceof InputError
+      ? { analysis: pipeline, findings: [problemFinding(prediction)] }
+      : { analysis: pipeline, prediction, findings: findings.filter((finding) => finding.pipeline === pipeline.name) };
+  };
+  const sources = analysis.sources.map((source) => ({
+    analysis: source,
+    history: source.history(),
+    pipelines: analysis.pipelines.filter((pipeline) => pipeline.source === source).map(ofPipeline),
+  }));
+  return { analysis, sources, findings };
+}
+
+export function migrationIn({ sources }: Snapshot, file: string): MigrationSnapshot | undefined {
+  const isFile = ({ migration }: Step): boolean => migration.file === file;
+  const source = sources.find(({ analysis }) => analysis.replay.migrationIn(file));
+  const pending = source?.history.pending.find(isFile);
+  const step = pending ?? source?.history.applied.findLast(isFile);
+  return source && step && { source, step, pending: step === pending };
+}
+
+export function isAlarm({ severity }: Finding): boolean {
+  return severity !== "info";
+}
+
+function problemFinding({ message, place = startOfFile(CONFIGURATION_FILE) }: InputError): Finding {
+  return { code: "invalid-input", severity: "error", message, place };
+}
