@@ -52,6 +52,11 @@ export class Replay {
     return this.order[this.positions.get(file) ?? -1];
   }
 
+  /** Whether the file's step can be had without replaying the files before it. */
+  hasReached(file: string): boolean {
+    return (this.positions.get(file) ?? Infinity) <= this.current;
+  }
+
   /** Returns whether the file is part of this history. */
   fileChanged(file: string): boolean {
     const position = this.positions.get(file);

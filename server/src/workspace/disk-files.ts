@@ -6,7 +6,7 @@ import { InputError } from "../text/input-error";
 
 const LARGEST_FILE_MB = 200;
 /** Dependencies and build output hold copies of migrations, and most of a checkout's files. */
-const NOT_SEARCHED = /^(?:\..*|node_modules|vendor|target|build|dist|out|obj|venv|site-packages|__pycache__)$/;
+export const NOT_SEARCHED = /^(?:\..*|node_modules|vendor|target|build|dist|out|obj|venv|site-packages|__pycache__)$/;
 const ABSENT = new Set(["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG"]);
 
 export function outsideWorkspace(path: string): InputError {
