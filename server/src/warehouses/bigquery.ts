@@ -1,6 +1,8 @@
 import { readType, type TypeNames } from "../schema/type-names";
-import { widens, type TypeShape } from "../schema/type-shape";
+import { isNumeric, widens, type TypeShape } from "../schema/type-shape";
 import { asWritten, backslashQuoted } from "./spelling";
+import { isScalar, type Casts } from "./casts";
+import { columnDefinitions, usualStatements, type Statements } from "./statements";
 import type { Warehouse } from "./warehouse";
 
 const TYPES: TypeNames = [
@@ -45,14 +47,51 @@ function typeFor(shape: TypeShape): string {
   }
 }
 
+const quote = (name: string): string => backslashQuoted("`", name);
+const usual = usualStatements(quote);
+
+/** The name that SQL knows, for one that the API reports. A cast takes no parameters. */
+function sqlType(type: string): string {
+  return type.replace(/\(.*/s, "").replace(/^FLOAT$/i, "FLOAT64");
+}
+
+const statements: Statements = {
+  ...usual,
+  createTable: (table, columns) => `CREATE TABLE IF NOT EXISTS ${table.sql} ${columnDefinitions(columns)}`,
+  widenColumn: (table, column) =>
+    isNumeric(column.shape) || column.shape.length !== undefined ? usual.widenColumn(table, column) : undefined,
+  columnList: (schema) => [
+    `${schema === null ? "" : `${quote(schema)}.`}INFORMATION_SCHEMA.COLUMNS`,
+    "table_schema",
+    "table_name",
+    "column_name",
+  ],
+};
+
+const casts: Casts = {
+  toText(value, from) {
+    if (from.kind === "json" || from.kind === "array")
+      return `CASE WHEN ${value} IS NOT NULL THEN TO_JSON_STRING(${value}) END`;
+    return isScalar(from) || from.kind === "binary" ? `SAFE_CAST(${value} AS STRING)` : undefined;
+  },
+  fromText(text, { type, shape }) {
+    if (shape.kind === "json") return `SAFE.PARSE_JSON(${text})`;
+    return isScalar(shape) || shape.kind === "binary" ? `SAFE_CAST(${text} AS ${sqlType(type)})` : undefined;
+  },
+  withinFamily: (value, _from, { type }) => `SAFE_CAST(${value} AS ${sqlType(type)})`,
+  textLength: "LENGTH",
+};
+
 export const bigquery: Warehouse = {
   id: "bigquery",
   title: "BigQuery",
   fold: asWritten,
   ignoresCase: true,
   nameLimit: { size: 300, unit: "characters" },
-  quote: (name) => backslashQuoted("`", name),
+  quote,
   literal: (text) => backslashQuoted("'", text),
   typeFor,
   shapeOf: (type) => readType(TYPES, type),
+  statements,
+  casts,
 };

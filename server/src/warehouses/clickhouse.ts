@@ -1,6 +1,8 @@
 import { readType, type TypeNames } from "../schema/type-names";
-import type { TypeShape } from "../schema/type-shape";
+import { isNumeric, type TypeShape } from "../schema/type-shape";
 import { asWritten, backslashQuoted, decimalType } from "./spelling";
+import { booleanFromText, isScalar, type Casts } from "./casts";
+import { FAILS_TWICE, usualStatements, type ColumnRef, type Statements } from "./statements";
 import type { Warehouse } from "./warehouse";
 
 const INTEGER_WIDTHS = [8, 16, 32, 64, 128, 256];
@@ -55,13 +57,70 @@ function unwrapped(type: string): string {
   return inner === undefined ? type : unwrapped(inner);
 }
 
+const quote = (name: string): string => backslashQuoted("`", name);
+const literal = (text: string): string => backslashQuoted("'", text);
+
+/** Arrays, maps and tuples cannot be nullable. */
+function nullableType({ type, shape }: ColumnRef): string {
+  if (!isScalar(shape) || type.includes("Nullable(")) return type;
+  return type.startsWith("LowCardinality(") ? `LowCardinality(Nullable(${unwrapped(type)}))` : `Nullable(${type})`;
+}
+
+function declaredType(column: ColumnRef): string {
+  return column.nullable ? nullableType(column) : column.type;
+}
+
+const statements: Statements = {
+  ...usualStatements(quote),
+  createTable(table, columns, key) {
+    const lines = columns.map((column) => `${column.sql} ${key.includes(column) ? column.type : declaredType(column)}`);
+    const engine = key.length === 0 ? "MergeTree" : "ReplacingMergeTree";
+    const order = `tuple(${key.map(({ sql }) => sql).join(", ")})`;
+    return `CREATE TABLE IF NOT EXISTS ${table.sql} (\n  ${lines.join(",\n  ")}\n) ENGINE = ${engine} ORDER BY ${order}`;
+  },
+  addColumn: (table, column) =>
+    `ALTER TABLE ${table.sql} ADD COLUMN IF NOT EXISTS ${column.sql} ${nullableType(column)}`,
+  widenColumn: (table, column) => [`ALTER TABLE ${table.sql} MODIFY COLUMN ${column.sql} ${declaredType(column)}`],
+  dropNotNull: (table, column) => [`ALTER TABLE ${table.sql} MODIFY COLUMN ${column.sql} ${nullableType(column)}`],
+  renameColumn: (table, from, to) => [`ALTER TABLE ${table.sql} RENAME COLUMN IF EXISTS ${from.sql} TO ${to.sql}`],
+  renameTable: (table, to) => `RENAME TABLE ${table.sql} TO ${to.sql}`,
+  update: (table, assignment, condition) =>
+    `ALTER TABLE ${table.sql}\nUPDATE ${assignment}\nWHERE ${condition}\nSETTINGS mutations_sync = 2`,
+  // A column that is not Nullable reads as zero or as empty until it is written.
+  isUnfilled: ({ sql }) => `(${sql} IS NULL OR ifNull(${sql} = defaultValueOfArgumentType(${sql}), false))`,
+  // OR REPLACE would replace a table of that name as well.
+  createView: (view, query) =>
+    `CREATE VIEW IF NOT EXISTS ${view.sql} AS\n${query}\nSETTINGS prefer_column_name_to_alias = 1`,
+  cautions: {
+    renameTable: FAILS_TWICE,
+    createView: "If an older view has this name, drop it first.",
+    widenColumn: "ClickHouse refuses this for a column of the sorting key.",
+  },
+};
+
+const casts: Casts = {
+  toText: (value, from) => (from.kind === "other" ? undefined : `toString(${value})`),
+  fromText(text, { type, shape }) {
+    if (shape.kind === "boolean") return booleanFromText(text, ["true", "false"]);
+    return isScalar(shape) ? `accurateCastOrNull(${text}, ${literal(unwrapped(type))})` : undefined;
+  },
+  withinFamily(value, from, { type, shape }) {
+    const isRounded = isNumeric(from) && shape.kind !== "float";
+    const input = isRounded ? `toString(round(${value}, ${shape.scale ?? 0}))` : value;
+    return `accurateCastOrNull(${input}, ${literal(unwrapped(type))})`;
+  },
+  textLength: "length",
+};
+
 export const clickhouse: Warehouse = {
   id: "clickhouse",
   title: "ClickHouse",
   fold: asWritten,
   ignoresCase: false,
-  quote: (name) => backslashQuoted("`", name),
-  literal: (text) => backslashQuoted("'", text),
+  quote,
+  literal,
   typeFor,
   shapeOf: (type) => readType(TYPES, unwrapped(type)),
+  statements,
+  casts,
 };

@@ -1,6 +1,9 @@
 import { readType, type TypeNames } from "../schema/type-names";
-import type { TypeShape } from "../schema/type-shape";
+import { quoteName } from "../schema/quote";
+import { isNumeric, type TypeShape } from "../schema/type-shape";
 import { asWritten, backslashQuoted, decimalType, standardInteger } from "./spelling";
+import { isScalar, type Casts } from "./casts";
+import { columnDefinitions, FAILS_TWICE, usualStatements, type Statements } from "./statements";
 import type { Warehouse } from "./warehouse";
 
 const TYPES: TypeNames = [
@@ -43,14 +46,55 @@ function typeFor(shape: TypeShape): string {
   }
 }
 
+const quote = (name: string): string => quoteName("mysql", name);
+
+const statements: Statements = {
+  ...usualStatements(quote),
+  createTable: (table, columns) => `CREATE TABLE IF NOT EXISTS ${table.sql} ${columnDefinitions(columns)}`,
+  addColumn: (table, { sql, type }) => `ALTER TABLE ${table.sql} ADD COLUMN ${sql} ${type}`,
+  widenColumn: (table, { sql, type, shape }) =>
+    isNumeric(shape) || shape.name === "timestamp_ntz"
+      ? [
+          `ALTER TABLE ${table.sql} SET TBLPROPERTIES ('delta.enableTypeWidening' = 'true')`,
+          `ALTER TABLE ${table.sql} ALTER COLUMN ${sql} TYPE ${type}`,
+        ]
+      : undefined,
+  renameColumn: (table, from, to) => [
+    `ALTER TABLE ${table.sql} SET TBLPROPERTIES ('delta.columnMapping.mode' = 'name')`,
+    `ALTER TABLE ${table.sql} RENAME COLUMN ${from.sql} TO ${to.sql}`,
+  ],
+  renameTable: (table, to) => `ALTER TABLE ${table.sql} RENAME TO ${to.sql}`,
+  cautions: {
+    addColumn: FAILS_TWICE,
+    renameTable: FAILS_TWICE,
+    renameColumn: `Column mapping upgrades the table's protocol, which older Delta clients cannot read. ${FAILS_TWICE}`,
+    widenColumn: "Type widening upgrades the table's protocol, which older Delta clients cannot read.",
+  },
+};
+
+const casts: Casts = {
+  toText(value, from) {
+    if (from.kind === "json" || from.kind === "array") return `to_json(${value})`;
+    return isScalar(from) ? `CAST(${value} AS STRING)` : undefined;
+  },
+  fromText(text, { type, shape }) {
+    if (shape.kind === "json") return `try_parse_json(${text})`;
+    return isScalar(shape) ? `try_cast(${text} AS ${type})` : undefined;
+  },
+  withinFamily: (value, _from, { type }) => `try_cast(${value} AS ${type})`,
+  textLength: "length",
+};
+
 export const databricks: Warehouse = {
   id: "databricks",
   title: "Databricks",
   fold: asWritten,
   ignoresCase: true,
   nameLimit: { size: 255, unit: "characters" },
-  quote: (name) => `\`${name.replaceAll("`", "``")}\``,
+  quote,
   literal: (text) => backslashQuoted("'", text),
   typeFor,
   shapeOf: (type) => readType(TYPES, type),
+  statements,
+  casts,
 };

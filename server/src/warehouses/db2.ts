@@ -1,6 +1,16 @@
 import { readType, type TypeNames } from "../schema/type-names";
-import type { TypeShape } from "../schema/type-shape";
+import { isNumeric, type TypeShape } from "../schema/type-shape";
 import { decimalType, doubleQuoted, singleQuoted, standardInteger, upperCase } from "./spelling";
+import { booleanFromText, isScalar, type Casts } from "./casts";
+import { numberInRange, patternOf } from "./checked-casts";
+import {
+  columnDefinitions,
+  FAILS_TWICE,
+  keyClause,
+  usualStatements,
+  type Statements,
+  type TableRef,
+} from "./statements";
 import type { Warehouse } from "./warehouse";
 
 const MAX_TEXT = 32_672;
@@ -46,6 +56,46 @@ function typeFor(shape: TypeShape): string {
   }
 }
 
+/** A table is left unusable by some alterations, until it is reorganised. */
+function reorganised(table: TableRef, action: string): string[] {
+  return [`ALTER TABLE ${table.sql} ${action}`, `CALL SYSPROC.ADMIN_CMD(${singleQuoted(`REORG TABLE ${table.sql}`)})`];
+}
+
+const statements: Statements = {
+  ...usualStatements(doubleQuoted),
+  createTable: (table, columns, key) => `CREATE TABLE ${table.sql} ${columnDefinitions(columns, ...keyClause(key))}`,
+  addColumn: (table, { sql, type }) => `ALTER TABLE ${table.sql} ADD COLUMN ${sql} ${type}`,
+  widenColumn: (table, { sql, type }) => reorganised(table, `ALTER COLUMN ${sql} SET DATA TYPE ${type}`),
+  dropNotNull: (table, { sql }) => reorganised(table, `ALTER COLUMN ${sql} DROP NOT NULL`),
+  renameTable: (table, to) => `RENAME TABLE ${table.sql} TO ${doubleQuoted(to.name)}`,
+  columnList: () => ["SYSCAT.COLUMNS", "TABSCHEMA", "TABNAME", "COLNAME"],
+  cautions: {
+    createTable: FAILS_TWICE,
+    addColumn: FAILS_TWICE,
+    renameColumn: FAILS_TWICE,
+    renameTable: `Db2 does not rename a table that a view uses. ${FAILS_TWICE}`,
+  },
+};
+
+const casts: Casts = {
+  toText(value, from) {
+    if (from.kind === "date" || from.kind === "time") return `VARCHAR(CHAR(${value}, JIS))`;
+    if (from.kind === "timestamp") return `VARCHAR_FORMAT(${value}, 'YYYY-MM-DD HH24:MI:SS.FF6')`;
+    return isScalar(from) ? `VARCHAR(${value})` : undefined;
+  },
+  fromText(text, { type, shape }) {
+    if (shape.kind === "boolean") return booleanFromText(text, ["TRUE", "FALSE"]);
+    const pattern = patternOf(shape);
+    if (pattern === undefined) return undefined;
+    let value = shape.kind === "time" ? `LEFT(${text}, 8)` : `TIMESTAMP(${text})`;
+    if (isNumeric(shape)) value = numberInRange(`DECFLOAT(${text})`, shape);
+    return `CASE WHEN REGEXP_LIKE(${text}, '${pattern}') THEN CAST(${value} AS ${type}) END`;
+  },
+  withinFamily: (value, from, { type, shape }) =>
+    `CAST(${isNumeric(from) ? numberInRange(`DECFLOAT(${value})`, shape) : value} AS ${type})`,
+  textLength: "OCTET_LENGTH",
+};
+
 export const db2: Warehouse = {
   id: "db2",
   title: "Db2",
@@ -56,4 +106,6 @@ export const db2: Warehouse = {
   literal: singleQuoted,
   typeFor,
   shapeOf: (type) => readType(TYPES, type),
+  statements,
+  casts,
 };

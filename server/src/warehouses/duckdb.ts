@@ -1,6 +1,8 @@
 import { readType, type TypeNames } from "../schema/type-names";
 import type { TypeShape } from "../schema/type-shape";
 import { asWritten, decimalType, doubleQuoted, singleQuoted, standardInteger } from "./spelling";
+import type { Casts } from "./casts";
+import { usualStatements, type Statements } from "./statements";
 import type { Warehouse } from "./warehouse";
 
 const TYPES: TypeNames = [
@@ -53,6 +55,15 @@ function typeFor(shape: TypeShape): string {
   }
 }
 
+const statements: Statements = usualStatements(doubleQuoted);
+
+const casts: Casts = {
+  toText: (value) => `CAST(${value} AS VARCHAR)`,
+  fromText: (text, { type }) => `TRY_CAST(${text} AS ${type})`,
+  withinFamily: (value, _from, { type }) => `TRY_CAST(${value} AS ${type})`,
+  textLength: "length",
+};
+
 export const duckdb: Warehouse = {
   id: "duckdb",
   title: "DuckDB",
@@ -62,4 +73,6 @@ export const duckdb: Warehouse = {
   literal: singleQuoted,
   typeFor,
   shapeOf: (type) => readType(TYPES, type),
+  statements,
+  casts,
 };

@@ -1,6 +1,10 @@
+import { renameTable } from "../schema/ddl/changes";
+import { renameColumn } from "../schema/ddl/column-changes";
 import { quoteIfNeeded, quoteText } from "../schema/quote";
-import { builtInShape, type TypeShape } from "../schema/type-shape";
+import { builtInShape, isNumeric, widens, type TypeShape } from "../schema/type-shape";
 import { decimalType, lowerCase, standardInteger } from "./spelling";
+import type { Casts } from "./casts";
+import { usualStatements, type Statements } from "./statements";
 import type { Warehouse } from "./warehouse";
 
 const MAX_VARCHAR = 10_485_760;
@@ -35,14 +39,45 @@ function typeFor(shape: TypeShape): string {
   }
 }
 
+const quote = (name: string): string => quoteIfNeeded("postgres", name);
+
+const statements: Statements = {
+  ...usualStatements(quote),
+  // Without USING, text that is too long is refused rather than cut.
+  widenColumn: (table, { sql, type, shape }) => [
+    `ALTER TABLE ${table.sql} ALTER COLUMN ${sql} TYPE ${type}${shape.kind === "text" ? "" : ` USING ${sql}::${type}`}`,
+  ],
+  renameColumn: (table, from, to) => [renameColumn("postgres", table, from.name, to.name)],
+  renameTable: (table, to) => renameTable("postgres", table, to.name),
+  cautions: {},
+};
+
+/** `pg_input_is_valid` came with PostgreSQL 16. */
+function checkedCast(text: string, type: string): string {
+  return `CASE WHEN pg_input_is_valid(${text}, ${quoteText("postgres", type)}) THEN CAST(${text} AS ${type}) END`;
+}
+
+const casts: Casts = {
+  toText: (value) => `${value}::text`,
+  fromText: (text, { type }) => checkedCast(text, type),
+  withinFamily(value, from, to) {
+    if (widens(from, to.shape) || !isNumeric(from)) return `${value}::${to.type}`;
+    const number = to.shape.kind === "integer" ? `round(${value}::numeric)` : `${value}::numeric`;
+    return checkedCast(`${number}::text`, to.type);
+  },
+  textLength: "char_length",
+};
+
 export const postgres: Warehouse = {
   id: "postgres",
   title: "PostgreSQL",
   fold: lowerCase,
   ignoresCase: false,
   nameLimit: { size: 63, unit: "bytes" },
-  quote: (name) => quoteIfNeeded("postgres", name),
+  quote,
   literal: (text) => quoteText("postgres", text),
   typeFor,
   shapeOf: (type) => builtInShape("postgres", type),
+  statements,
+  casts,
 };

@@ -1,6 +1,8 @@
 import { readType, type TypeNames } from "../schema/type-names";
 import type { TypeShape } from "../schema/type-shape";
 import { backslashQuoted, decimalType, doubleQuoted, lowerCase, standardInteger } from "./spelling";
+import { booleanFromText, isScalar, type Casts } from "./casts";
+import { FAILS_TWICE, usualStatements, type Statements } from "./statements";
 import type { Warehouse } from "./warehouse";
 
 const MAX_TEXT = 65_535;
@@ -53,6 +55,35 @@ function typeFor(shape: TypeShape): string {
   }
 }
 
+const statements: Statements = {
+  ...usualStatements(doubleQuoted),
+  addColumn: (table, { sql, type }) => `ALTER TABLE ${table.sql} ADD COLUMN ${sql} ${type}`,
+  widenColumn: (table, { sql, type, shape }) =>
+    shape.kind === "text" ? [`ALTER TABLE ${table.sql} ALTER COLUMN ${sql} TYPE ${type}`] : undefined,
+  dropNotNull: () => undefined,
+  renameTable: (table, to) => `ALTER TABLE ${table.sql} RENAME TO ${doubleQuoted(to.name)}`,
+  cautions: {
+    addColumn: FAILS_TWICE,
+    renameColumn: FAILS_TWICE,
+    renameTable: FAILS_TWICE,
+    widenColumn: `Redshift only lengthens a VARCHAR that has no key or default, outside a transaction. ${FAILS_TWICE}`,
+  },
+};
+
+const casts: Casts = {
+  toText(value, from) {
+    if (from.kind === "json") return `JSON_SERIALIZE(${value})`;
+    return isScalar(from) ? `CAST(${value} AS VARCHAR(${MAX_TEXT}))` : undefined;
+  },
+  fromText(text, { type, shape }) {
+    if (shape.kind === "json") return `CASE WHEN CAN_JSON_PARSE(${text}) THEN JSON_PARSE(${text}) END`;
+    if (shape.kind === "boolean") return booleanFromText(text, ["TRUE", "FALSE"]);
+    return isScalar(shape) ? `TRY_CAST(${text} AS ${type})` : undefined;
+  },
+  withinFamily: (value, _from, { type }) => `TRY_CAST(${value} AS ${type})`,
+  textLength: "OCTET_LENGTH",
+};
+
 export const redshift: Warehouse = {
   id: "redshift",
   title: "Redshift",
@@ -63,4 +94,6 @@ export const redshift: Warehouse = {
   literal: (text) => backslashQuoted("'", text),
   typeFor,
   shapeOf: (type) => readType(TYPES, type),
+  statements,
+  casts,
 };

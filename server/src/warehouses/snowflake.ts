@@ -1,6 +1,8 @@
 import { readType, type TypeNames } from "../schema/type-names";
 import type { TypeShape } from "../schema/type-shape";
 import { backslashQuoted, decimalType, doubleQuoted, upperCase } from "./spelling";
+import { isScalar, type Casts } from "./casts";
+import { usualStatements, type Statements } from "./statements";
 import type { Warehouse } from "./warehouse";
 
 const MAX_TEXT = 16_777_216;
@@ -43,6 +45,35 @@ function typeFor(shape: TypeShape): string {
   }
 }
 
+const usual = usualStatements(doubleQuoted);
+
+const statements: Statements = {
+  ...usual,
+  widenColumn: (table, column) =>
+    column.shape.kind === "text" || column.shape.kind === "decimal" ? usual.widenColumn(table, column) : undefined,
+  // A name without its schema would move the table to the session's.
+  renameTable: (table, to) => `ALTER TABLE IF EXISTS ${table.sql} RENAME TO ${to.sql}`,
+  createView: (view, query) => `CREATE OR REPLACE VIEW ${view.sql} COPY GRANTS AS\n${query}`,
+  cautions: {
+    ...usual.cautions,
+    widenColumn: "Snowflake can lengthen text and raise a number's precision; it refuses another scale or kind.",
+  },
+};
+
+/** `TRY_CAST` takes only text, so every value goes through it. */
+const casts: Casts = {
+  toText(value, from) {
+    if (from.kind === "timestamp")
+      return `TO_VARCHAR(${value}, 'YYYY-MM-DD HH24:MI:SS.FF9${from.timeZone ? " TZH:TZM" : ""}')`;
+    return isScalar(from) || from.kind === "json" ? `TO_VARCHAR(${value})` : undefined;
+  },
+  fromText(text, { type, shape }) {
+    if (shape.name === "variant") return `TRY_PARSE_JSON(${text})`;
+    return isScalar(shape) ? `TRY_CAST(${text} AS ${type})` : undefined;
+  },
+  textLength: "LENGTH",
+};
+
 export const snowflake: Warehouse = {
   id: "snowflake",
   title: "Snowflake",
@@ -53,4 +84,6 @@ export const snowflake: Warehouse = {
   literal: (text) => backslashQuoted("'", text),
   typeFor,
   shapeOf: (type) => readType(TYPES, type),
+  statements,
+  casts,
 };

@@ -1,4 +1,6 @@
 import type { TypeShape } from "../schema/type-shape";
+import type { Casts } from "./casts";
+import type { Statements } from "./statements";
 
 /** A kind of database that pipelines write to. */
 export interface Warehouse {
@@ -18,6 +20,8 @@ export interface Warehouse {
   typeFor(shape: TypeShape): string;
   /** The meaning of a type, as DDL or the warehouse's information schema spells it. */
   shapeOf(type: string): TypeShape;
+  readonly statements: Statements;
+  readonly casts: Casts;
 }
 
 export function fitsNameLimit({ nameLimit }: Warehouse, name: string): boolean {

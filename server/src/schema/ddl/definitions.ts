@@ -36,7 +36,7 @@ export function columnDefinition(dialect: DialectName, table: Table, column: Col
     nullability(dialect, column),
     column.default && dialect === "sqlserver" && nameClause(dialect, defaultConstraint(table, column)),
     column.default && !column.generated && `DEFAULT ${defaultValue(dialect, column.default)}`,
-    column.touchedOnUpdate && `ON UPDATE CURRENT_TIMESTAMP${/\(\d\)/.exec(column.type)?.[0] ?? ""}`,
+    column.touchedOnUpdate && `ON UPDATE ${currentTime(dialect, column.type)}`,
     column.identity && identityClause(dialect, column),
   );
 }
@@ -64,6 +64,12 @@ export function defaultConstraint(table: Table, column: Column): Constraint | un
 export function defaultValue(dialect: DialectName, { sql, constant }: Expression): string {
   const needsParentheses = isMysqlFamily(dialect) && constant === undefined && !MYSQL_CLOCK.test(sql);
   return needsParentheses ? parenthesised(sql) : sql;
+}
+
+/** The present moment, for a column of this type. MySQL wants it in the column's own precision. */
+export function currentTime(dialect: DialectName, type: string): string {
+  if (dialect === "sqlserver") return type.startsWith("datetimeoffset") ? "SYSDATETIMEOFFSET()" : "SYSDATETIME()";
+  return `CURRENT_TIMESTAMP${(isMysqlFamily(dialect) ? /\(\d\)/.exec(type)?.[0] : undefined) ?? ""}`;
 }
 
 export function identityClause(dialect: DialectName, { identity = "by default" }: Column): string {
