@@ -1,0 +1,147 @@
+// The columns that a query yields: what a view, CREATE TABLE … AS and SELECT … INTO are made of.
+import type { Column, ViewSource } from "../../schema/table";
+import type { Span } from "../../text/place";
+import type { Execution } from "../execution";
+import type { Expression, Query, Select, SelectItem, Source } from "../syntax/ast";
+import type { Cursor } from "../syntax/cursor";
+import { parseQuery } from "../syntax/query";
+import { findMember, requireTable, sameLetters } from "./lookup";
+
+export const UNKNOWN_TYPE = "unknown";
+
+export type QueryColumn = Omit<Column, "id">;
+
+export interface WrittenQuery {
+  /** Absent where it goes beyond our grammar. */
+  readonly tree?: Query;
+  readonly span: Span;
+  /** Where each name stands last, since the tree has no spans. */
+  readonly names: ReadonlyMap<string, Span>;
+}
+
+export interface QueryShape {
+  /** Absent when not even their names can be told. */
+  readonly columns?: readonly QueryColumn[];
+  readonly reads: readonly ViewSource[];
+}
+
+/** The column that a dialect makes of an expression that is not itself a column, where it can tell. */
+export type ExpressionTyping = (expression: Expression) => Omit<QueryColumn, "name"> | undefined;
+
+interface Scope {
+  readonly alias: string;
+  readonly columns?: readonly QueryColumn[];
+}
+
+/** Reads up to the end of the statement, or to one of `endings`. */
+export function readQuery(cursor: Cursor, ...endings: string[][]): WrittenQuery {
+  if (cursor.atEnd()) cursor.fail("a query");
+  const [{ start }, from] = [cursor.peek(), cursor.position];
+  const parsed = cursor.attempt(() => parseQuery(cursor));
+  const isWhole = cursor.atEnd() || cursor.at(";") || endings.some((keys) => cursor.at(...keys));
+  while (!cursor.atEnd()) cursor.skip();
+  const names = new Map<string, Span>();
+  for (let at = from - cursor.position; at < 0; at++)
+    if (cursor.atName(at) && cursor.peek(at + 1).key !== ".") names.set(cursor.peek(at).value, cursor.peek(at));
+  return { tree: isWhole ? parsed : undefined, span: cursor.spanFrom(start), names };
+}
+
+export function shapeOf(execution: Execution, written: WrittenQuery, typing: ExpressionTyping): QueryShape {
+  const shaper = new Shaper(execution, written, typing);
+  return { columns: written.tree && shaper.columnsOf(written.tree, []), reads: shaper.reads };
+}
+
+export function isFullyKnown({ columns }: Pick<QueryShape, "columns">): boolean {
+  return columns?.every(({ type }) => type !== UNKNOWN_TYPE) === true;
+}
+
+export function withAliases(
+  columns: readonly QueryColumn[] | undefined,
+  aliases: readonly string[] = [],
+): readonly QueryColumn[] | undefined {
+  if (aliases.length === 0) return columns;
+  return aliases.map((name, at) => ({ type: UNKNOWN_TYPE, nullable: true, ...columns?.[at], name }));
+}
+
+class Shaper {
+  readonly reads: ViewSource[] = [];
+
+  constructor(
+    private readonly execution: Execution,
+    private readonly written: WrittenQuery,
+    private readonly typing: ExpressionTyping,
+  ) {}
+
+  columnsOf(query: Query, outer: readonly Scope[]): readonly QueryColumn[] | undefined {
+    let common = outer;
+    for (const { name: alias, columnAliases, query: body } of query.with ?? []) {
+      const columns = withAliases(this.columnsOf(body, [{ alias }, ...common]), columnAliases);
+      common = [{ alias, columns }, ...common];
+    }
+    if (query.kind === "select") return this.selected(query, common);
+    if (query.kind === "values" || query.kind === "unread") return undefined;
+    let first: Query = query;
+    while ("left" in first && (first === query || !first.with)) {
+      this.columnsOf(first.right, common);
+      first = first.left;
+    }
+    return this.columnsOf(first, common)?.map(({ name }) => ({ name, type: UNKNOWN_TYPE, nullable: true }));
+  }
+
+  private selected({ from, items, groupBy }: Select, common: readonly Scope[]): readonly QueryColumn[] | undefined {
+    let scopes: Scope[] = [];
+    for (const source of from) {
+      const [scope, { join }] = [this.scopeOf(source, common), source];
+      if (join === "right" || join === "full") scopes = scopes.map(optional);
+      scopes.push(join === "left" || join === "full" ? optional(scope) : scope);
+    }
+    const mergesColumns = from.some(({ using }) => using !== undefined);
+    if (mergesColumns && items.some(({ expression }) => expression.kind === "star" && !expression.qualifier))
+      return undefined;
+    // Beside an aggregate, a column is NULL when there is no row.
+    const mayAggregate = !groupBy && items.some(({ text }) => /^(?:count|sum|min|max|avg)\s*\(/i.test(text));
+    const columns = items.map((item) => this.itemColumns(item, mayAggregate ? scopes.map(optional) : scopes));
+    return columns.every((part) => part !== undefined) ? columns.flat() : undefined;
+  }
+
+  private scopeOf({ relation, alias, columnAliases }: Source, common: readonly Scope[]): Scope {
+    if (relation.kind === "function") return { alias: alias ?? "" };
+    if (relation.kind === "query")
+      return { alias: alias ?? "", columns: withAliases(this.columnsOf(relation.query, common), columnAliases) };
+    const { name, qualifiers } = relation;
+    const own = qualifiers.length === 0 ? common.find((scope) => sameLetters(scope.alias, name)) : undefined;
+    if (own !== undefined || name.startsWith("@")) return { alias: alias ?? name, columns: own?.columns };
+    const { execution, written } = this;
+    let columns: Scope["columns"];
+    const { start, end } = written.names.get(name) ?? written.span;
+    execution.clause({ start, end }, () => {
+      const table = requireTable(execution, { ...relation, span: { start, end } });
+      if (!table) return;
+      const named = table.columns.map((column) => column.name).filter((column) => written.names.has(column));
+      this.reads.push({ table: { schema: table.schema, name: table.name }, columns: named });
+      if (!table.uncertain && table.columns.length > 0) columns = table.columns;
+    });
+    return { alias: alias ?? name, columns };
+  }
+
+  private itemColumns(
+    { expression, alias, text }: SelectItem,
+    scopes: readonly Scope[],
+  ): readonly QueryColumn[] | undefined {
+    const within = (qualifier: string | undefined): readonly Scope[] =>
+      scopes.filter((scope) => qualifier === undefined || sameLetters(scope.alias, qualifier));
+    if (expression.kind === "star") {
+      const parts = within(expression.qualifier).map(({ columns }) => columns);
+      return parts.length > 0 && parts.every((part) => part !== undefined) ? parts.flat() : undefined;
+    }
+    const unknown = { type: UNKNOWN_TYPE, nullable: true };
+    if (expression.kind !== "name") return [{ ...(this.typing(expression) ?? unknown), name: alias ?? text }];
+    const name = expression.parts.at(-1) ?? text;
+    const candidates = within(expression.parts.at(-2)).flatMap(({ columns }) => columns ?? []);
+    return [{ ...(findMember(candidates, name) ?? unknown), name: alias ?? name }];
+  }
+}
+
+function optional({ alias, columns }: Scope): Scope {
+  return { alias, columns: columns?.map((column) => ({ ...column, nullable: true })) };
+}

@@ -1,0 +1,52 @@
+import { dependentsOf, keyOf, type Catalog } from "../../schema/catalog";
+import type { Constraint, Reference, ReferentialAction, Table } from "../../schema/table";
+import type { Cursor } from "../syntax/cursor";
+import type { NameAt } from "../tables";
+import type { DottedNameAt } from "./lookup";
+
+export interface WrittenReference extends Pick<Reference, "onDelete" | "onUpdate"> {
+  readonly table: DottedNameAt;
+  readonly columns: readonly NameAt[];
+}
+
+export type ForeignKey = Constraint & { readonly references: Reference };
+
+export function parseNameList(cursor: Cursor): NameAt[] {
+  return cursor.parenthesized(() => cursor.list(() => cursor.name("a column name")));
+}
+
+export function parseReference(cursor: Cursor): WrittenReference {
+  cursor.expect("REFERENCES");
+  const table = cursor.qualifiedName("a table name");
+  const columns = cursor.at("(") ? parseNameList(cursor) : [];
+  if (cursor.accept("MATCH")) cursor.expectAny("FULL", "PARTIAL", "SIMPLE");
+  let onDelete: ReferentialAction = "no action";
+  let onUpdate: ReferentialAction = "no action";
+  for (;;) {
+    if (cursor.accept("ON", "DELETE")) onDelete = parseAction(cursor);
+    else if (cursor.accept("ON", "UPDATE")) onUpdate = parseAction(cursor);
+    else return { table, columns, onDelete, onUpdate };
+  }
+}
+
+function parseAction(cursor: Cursor): ReferentialAction {
+  if (cursor.accept("NO", "ACTION")) return "no action";
+  if (cursor.accept("SET")) return cursor.expectAny("NULL", "DEFAULT") === "NULL" ? "set null" : "set default";
+  if (cursor.accept("CASCADE")) return "cascade";
+  if (cursor.dialect !== "sqlserver" && cursor.accept("RESTRICT")) return "restrict";
+  return cursor.fail("CASCADE, SET NULL or NO ACTION");
+}
+
+export function foreignKeysOf(table: Table): ForeignKey[] {
+  return table.constraints.filter((constraint): constraint is ForeignKey => constraint.references !== undefined);
+}
+
+/** The foreign keys that point at the table, its own included. */
+export function keysReferringTo(catalog: Catalog, table: Table): { child: Table; key: ForeignKey }[] {
+  const target = keyOf(catalog.dialect, table);
+  return dependentsOf(catalog, table).flatMap((child) =>
+    foreignKeysOf(child)
+      .filter(({ references }) => keyOf(catalog.dialect, references.table) === target)
+      .map((key) => ({ child, key })),
+  );
+}

@@ -1,0 +1,64 @@
+import { findColumn } from "../../schema/catalog";
+import type { Table } from "../../schema/table";
+import type { Statement } from "../dialect";
+import type { Execution } from "../execution";
+import type { Cursor } from "../syntax/cursor";
+import { requireColumn } from "../tables";
+import { requireTable, type DottedNameAt } from "./lookup";
+import { parseRowEdits, type RowEdit } from "./row-syntax";
+
+interface Target {
+  readonly alias: string;
+  /** Absent where we do not know the columns: a view, a subquery, or a table of the host's. */
+  readonly table?: Table;
+}
+
+/** INSERT, REPLACE, UPDATE, DELETE or MERGE, with any WITH clause before it. */
+export function parseRowChange(cursor: Cursor): Statement {
+  const edits = parseRowEdits(cursor);
+  return (execution) => {
+    for (const edit of edits) execution.clause(edit.span, () => apply(execution, edit));
+  };
+}
+
+function apply(execution: Execution, edit: RowEdit): void {
+  const targets = edit.sources.map(({ alias, table: name }): Target => {
+    const table = name && requireTable(execution, name);
+    return table?.kind === "table" ? { alias, table } : { alias };
+  });
+  if (edit.kind === "updateRows") {
+    for (const [table, columns] of assignedColumns(execution, targets, edit.columns))
+      execution.record({ kind: "updateRows", table, columns, filtered: edit.filtered });
+    return;
+  }
+  const table = targets[0]?.table;
+  if (!table) return;
+  if (edit.kind === "insertRows" && !table.uncertain)
+    for (const column of edit.columns) requireColumn(execution, table, column);
+  execution.record({ kind: edit.kind, table });
+}
+
+function assignedColumns(
+  execution: Execution,
+  targets: readonly Target[],
+  columns: readonly DottedNameAt[],
+): Map<Table, string[]> {
+  const assigned = new Map<Table, string[]>();
+  for (const column of columns) {
+    const table = ownerOf(execution, targets, column);
+    if (!table) continue;
+    const name = table.uncertain
+      ? (findColumn(execution.catalog.dialect, table, column.name) ?? column).name
+      : requireColumn(execution, table, column).name;
+    assigned.set(table, [...(assigned.get(table) ?? []), name]);
+  }
+  return assigned;
+}
+
+function ownerOf({ catalog }: Execution, targets: readonly Target[], column: DottedNameAt): Table | undefined {
+  if (targets.length === 1) return targets[0]?.table;
+  const qualifier = column.qualifiers.at(-1)?.toLowerCase();
+  if (qualifier !== undefined) return targets.find(({ alias }) => alias === qualifier)?.table;
+  const owner = targets.find(({ table }) => table && findColumn(catalog.dialect, table, column.name));
+  return (owner ?? targets.find(({ table }) => !table || table.uncertain) ?? targets[0])?.table;
+}

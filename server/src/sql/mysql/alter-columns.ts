@@ -1,0 +1,262 @@
+// The column clauses of ALTER TABLE. Each names a column of the table as the statement found it.
+import { primaryKeyOf, type Column, type Table } from "../../schema/table";
+import type { Span } from "../../text/place";
+import type { Draft } from "../ddl/draft";
+import { bindExpression, reads } from "../ddl/expression";
+import { findMember, sameLetters } from "../ddl/lookup";
+import { foreignKeysOf, keysReferringTo } from "../ddl/references";
+import { renumbered } from "../ddl/refusals";
+import { renameColumn, requireColumn, requireFreeColumnName, withColumn, withNewColumn, type NameAt } from "../tables";
+import { clausesOf, type Clause } from "./alter-syntax";
+import { buildColumn, defaultOf, requireShortName } from "./columns";
+import type { ColumnDefinition } from "./element-syntax";
+import { isMariadb, refuse, serverError } from "./errors";
+
+interface Rename {
+  readonly span: Span;
+  readonly column: Column;
+  readonly to: string;
+}
+
+export class ColumnAlteration {
+  /** The columns that no clause has taken yet: each may be named once. */
+  private unclaimed: readonly Column[];
+  private readonly claims = new Map<Clause, Column>();
+
+  constructor(
+    private readonly draft: Draft,
+    private readonly clauses: readonly Clause[],
+  ) {
+    this.unclaimed = draft.table.columns;
+  }
+
+  /** Returns the clauses that took effect, without those that a guard made void. */
+  run(): Clause[] {
+    const { clauses } = this;
+    const drops = clausesOf(clauses, "drop column");
+    const definitions = clausesOf(clauses, "column");
+    const others = clausesOf(clauses, "rename column", "set default", "touch column");
+    for (const clause of drops) this.claim(clause, clause.name);
+    for (const clause of definitions) if (clause.replaces) this.claim(clause, clause.replaces);
+    for (const clause of others) this.claim(clause, clause.name);
+
+    for (const clause of drops) this.withClaim(clause, (column) => this.drop(clause.span, column));
+    for (const clause of definitions) this.withClaim(clause, (column) => this.dropOwnCheck(clause.span, column));
+    this.renameAll();
+    for (const clause of definitions) this.withClaim(clause, (column) => this.restate(clause, column));
+    const voided = definitions.filter((clause) => !this.place(clause));
+    for (const clause of clausesOf(clauses, "set default")) this.setDefault(clause);
+    // A column's own keys and checks lie within its span.
+    return clauses.filter(
+      ({ span }) => !voided.some((other) => span.start >= other.span.start && span.end <= other.span.end),
+    );
+  }
+
+  private claim(clause: Clause & { readonly ifExists?: boolean }, name: NameAt): void {
+    const { draft } = this;
+    const { execution } = draft;
+    if (!findMember(this.unclaimed, name.name) && (clause.ifExists === true || this.isAddedHere(clause, name))) return;
+    draft.act(clause.span, (table) => {
+      const find = (): Column => requireColumn(execution, { ...table, columns: this.unclaimed }, name);
+      const column = clause.kind === "drop column" ? renumbered(serverError(execution, "nothingToDrop"), find) : find();
+      this.unclaimed = this.unclaimed.filter((other) => other !== column);
+      this.claims.set(clause, column);
+    });
+  }
+
+  /** MariaDB lets a statement restate a column that it adds, or set its default. */
+  private isAddedHere(clause: Clause, { name }: NameAt): boolean {
+    return (
+      isMariadb(this.draft.execution) &&
+      (clause.kind === "column" || clause.kind === "set default") &&
+      clausesOf(this.clauses, "column").some((other) => !other.replaces && sameLetters(other.name.name, name))
+    );
+  }
+
+  private withClaim(clause: Clause, use: (column: Column) => void): void {
+    const id = this.claims.get(clause)?.id;
+    const column = id === undefined ? undefined : this.draft.table.columns.find((other) => other.id === id);
+    if (column) use(column);
+  }
+
+  private drop(span: Span, column: Column): void {
+    const { draft, clauses } = this;
+    const { name } = column;
+    // Keys find their columns by name, so they pass to a new column of the same name.
+    const returns = clausesOf(clauses, "column").some((other) => !other.replaces && sameLetters(other.name.name, name));
+    draft.step(span, (table) => {
+      const isOnlyColumn = (columns: readonly string[]): boolean => columns.length === 1 && columns[0] === name;
+      const remaining = {
+        ...table,
+        columns: table.columns.filter(({ id }) => id !== column.id),
+        constraints: table.constraints.filter(
+          ({ kind, name: own, columns }) =>
+            kind !== "check" || !(isOnlyColumn(columns) || (isMariadb(draft.execution) && own === name)),
+        ),
+      };
+      if (returns) return remaining;
+      this.requireUnread(remaining, name, "dropped");
+      this.requireNotInKey(table, name);
+      return withoutKeyColumn(remaining, name);
+    });
+  }
+
+  /** On MariaDB a column's check is part of its definition. */
+  private dropOwnCheck(span: Span, { name }: Column): void {
+    if (!isMariadb(this.draft.execution)) return;
+    this.draft.step(span, (table) => ({
+      ...table,
+      constraints: table.constraints.filter((other) => other.kind !== "check" || other.name !== name),
+    }));
+  }
+
+  private requireUnread(table: Table, column: string, fate: string): void {
+    const { execution } = this.draft;
+    const subject = { table, column };
+    const cannot = `${column} cannot be ${fate}:`;
+    const rewritten = [...this.claims].flatMap(([{ kind }, { id }]) =>
+      /^(?:drop )?column$|default/.test(kind) ? id : [],
+    );
+    const reader =
+      table.columns.find(
+        (other) => (reads(other.generated, column) || reads(other.default, column)) && !rewritten.includes(other.id),
+      ) ?? table.indexes.find(({ parts }) => parts.some(({ expression }) => reads(expression, column)));
+    if (reader) refuse(execution, "columnInExpression", `${cannot} ${reader.name} is computed from it.`, subject);
+    const check = table.constraints.find(({ expression }) => reads(expression, column));
+    if (check) refuse(execution, "columnInCheck", `${cannot} the check ${check.name} reads it.`, subject);
+    if (table.partitionKey?.columns.includes(column))
+      refuse(execution, "columnInPartitionKey", `${cannot} ${table.name} is partitioned by it.`, subject);
+  }
+
+  private requireNotInKey(table: Table, column: string): void {
+    const { execution } = this.draft;
+    const own = foreignKeysOf(table).find(({ columns }) => columns.includes(column));
+    if (own) {
+      const message = `${column} cannot be dropped: drop the foreign key ${own.name} first.`;
+      refuse(execution, "columnInForeignKey", message, { table, column });
+    }
+    for (const { child, key } of keysReferringTo(execution.catalog, table)) {
+      if (child.uncertain === true || !key.references.columns.includes(column)) continue;
+      const message = `${column} cannot be dropped: the foreign key ${key.name} of ${child.name} refers to it.`;
+      refuse(execution, "columnReferredTo", message, { table, column });
+    }
+  }
+
+  private renameAll(): void {
+    const { draft } = this;
+    const { execution } = draft;
+    const renames = [...this.claims].flatMap(([clause, column]): Rename[] => {
+      const to =
+        clause.kind === "column" ? clause.name.name : clause.kind === "rename column" ? clause.to : column.name;
+      return to === column.name ? [] : [{ span: clause.span, column, to }];
+    });
+    let staying = draft.table.columns.filter(({ id }) => !renames.some(({ column }) => column.id === id));
+    const valid: Rename[] = [];
+    for (const rename of renames)
+      draft.act(rename.span, (table) => {
+        const { column, to } = rename;
+        requireShortName(execution, to);
+        requireFreeColumnName(execution, { ...table, columns: staying }, to);
+        if (!isMariadb(execution) && !sameLetters(column.name, to)) this.requireUnread(table, column.name, "renamed");
+        staying = [...staying, { ...column, name: to }];
+        valid.push(rename);
+      });
+    if (valid.some(({ to }) => valid.some(({ column }) => column.name === to))) this.swap(valid);
+    else for (const { span, column, to } of valid) this.rename(span, column.name, to);
+  }
+
+  private rename(span: Span, from: string, to: string): void {
+    const { draft } = this;
+    draft.act(span, (table) => {
+      const follows = isMariadb(draft.execution) && findMember(table.constraints, from)?.kind === "check";
+      const constraints = table.constraints.map((other) =>
+        follows && other.name === from ? { ...other, name: to } : other,
+      );
+      renameColumn(draft.execution, { ...table, constraints }, from, to);
+    });
+  }
+
+  /** Renames that take each other's names go by way of spare ones, which are left out of the record. */
+  private swap(renames: readonly Rename[]): void {
+    const { draft } = this;
+    const { execution } = draft;
+    const { log } = execution.state;
+    for (const { span, column } of renames) this.rename(span, column.name, `\0${column.id}`);
+    for (const { span, column, to } of renames) this.rename(span, `\0${column.id}`, to);
+    execution.state = { ...execution.state, log };
+    for (const { span, column, to } of renames)
+      draft.act(span, (table) =>
+        execution.record({ kind: "renameColumn", table, column: { ...column, name: to }, before: column }),
+      );
+  }
+
+  private restate(definition: ColumnDefinition, old: Column): void {
+    const { execution } = this.draft;
+    this.draft.step(definition.span, (table) => {
+      const column = { ...buildColumn(execution, table, definition), id: old.id };
+      const isVirtual = ({ generated }: Column): boolean => generated?.stored === false;
+      if (isVirtual(old) !== isVirtual(column)) {
+        const message = `${column.name} cannot change between virtual and stored: drop it and add it again.`;
+        refuse(execution, "changesStorage", message, { table, column: old.name });
+      }
+      return withColumn(table, fitToPrimaryKey(table, column));
+    });
+  }
+
+  /** Adds or moves the column. False when a guard makes the clause void. */
+  private place(definition: ColumnDefinition): boolean {
+    const { draft } = this;
+    const { execution } = draft;
+    const { name, position, replaces, span } = definition;
+    let existing = replaces && this.claims.get(definition);
+    if (replaces && !existing) {
+      existing = this.isAddedHere(definition, replaces) ? findMember(draft.table.columns, replaces.name) : undefined;
+      if (!existing) return false;
+      this.restate(definition, existing);
+    }
+    if (definition.ifNotExists && findMember(draft.table.columns, name.name)) return false;
+    draft.step(span, (table) => {
+      if (existing && !position) return table;
+      const moved = table.columns.find(({ id }) => id === existing?.id);
+      const rest = moved ? { ...table, columns: table.columns.filter((other) => other !== moved) } : table;
+      let at = position ? 0 : rest.columns.length;
+      if (typeof position === "object") at = rest.columns.indexOf(requireColumn(execution, rest, position)) + 1;
+      if (moved) return { ...rest, columns: rest.columns.toSpliced(at, 0, moved) };
+      requireFreeColumnName(execution, table, name.name);
+      return withNewColumn(table, fitToPrimaryKey(table, buildColumn(execution, table, definition)), at);
+    });
+    return true;
+  }
+
+  private setDefault(clause: Clause & { readonly kind: "set default" }): void {
+    const { execution } = this.draft;
+    const { value, name, span } = clause;
+    this.draft.step(span, (table) => {
+      const column = findMember(table.columns, name.name);
+      if (!column || (column.generated && isMariadb(execution))) return table;
+      const valid = defaultOf(execution, table, { ...column, identity: undefined }, value);
+      return withColumn(table, { ...column, default: valid && value && bindExpression(execution, table, value) });
+    });
+  }
+}
+
+function fitToPrimaryKey<T extends Omit<Column, "id">>(table: Table, column: T): T {
+  return primaryKeyOf(table).includes(column.name) ? { ...column, nullable: false } : column;
+}
+
+/** Each key loses the column, and a key that has no other goes. */
+function withoutKeyColumn(table: Table, name: string): Table {
+  return {
+    ...table,
+    constraints: table.constraints.flatMap((constraint) => {
+      if (constraint.kind !== "primary key") return constraint;
+      const columns = constraint.columns.filter((column) => column !== name);
+      return columns.length > 0 ? { ...constraint, columns } : [];
+    }),
+    indexes: table.indexes.flatMap((index) => {
+      const parts = index.parts.filter(({ column }) => column !== name);
+      if (parts.length === index.parts.length) return index;
+      return parts.length > 0 ? { ...index, parts } : [];
+    }),
+  };
+}

@@ -1,0 +1,65 @@
+// Tells where a compound statement ends, from its words alone.
+import type { Scanner } from "../syntax/scanner";
+
+const WITH_BODY = new Set(["PROCEDURE", "FUNCTION", "TRIGGER", "EVENT", "PACKAGE"]);
+const WITHOUT_BODY = new Set(["TABLE", "VIEW", "INDEX", "DATABASE", "SCHEMA", "SEQUENCE", "ROLE", ";"]);
+const OPENERS = new Set(["BEGIN", "IF", "CASE", "LOOP", "WHILE", "REPEAT", "FOR"]);
+/** After one of these, the body is a single statement. */
+const ENDS_HEADER = new Set(["RETURN", "SELECT", "VALUES", "WHERE", "TABLE", "CALL", "SET"]);
+const BEFORE_STATEMENT = new Set(["THEN", "ELSE", "DO", ":", "ATOMIC"]);
+const LONGEST_PREAMBLE = 12;
+
+/** Whether the statement at the scanner may hold semicolons of its own. */
+export function opensBody(scanner: Scanner): boolean {
+  const first = scanner.next().key;
+  if (first !== "CREATE" && first !== "ALTER") {
+    if (first === "BEGIN") return scanner.next().key === "NOT";
+    return OPENERS.has(first);
+  }
+  for (let count = 0; count < LONGEST_PREAMBLE; count++) {
+    const { key } = scanner.next();
+    if (WITH_BODY.has(key)) return true;
+    if (WITHOUT_BODY.has(key)) break;
+  }
+  return false;
+}
+
+/** IF, CASE, REPEAT, BEGIN and END are also functions, expressions or names: they count only where a statement starts. */
+export class BlockTracker {
+  private depth = 0;
+
+  get isOpen(): boolean {
+    return this.depth > 0;
+  }
+
+  /** Reads the text between two semicolons. */
+  read(scanner: Scanner): void {
+    let [atStart, inHeader, parentheses, cases, previous] = [true, false, 0, 0, ""];
+    for (let token = scanner.next(); token.kind !== "end"; token = scanner.next()) {
+      const { key } = token;
+      const starts: boolean = atStart || (inHeader && parentheses === 0 && key !== "FOR" && !WITH_BODY.has(previous));
+      if (key === "(") parentheses++;
+      else if (key === ")") parentheses--;
+      if (previous === "END" && cases === 0 && OPENERS.has(key) && key !== "BEGIN") {
+        // UNTIL … END REPEAT is the one ending that follows no semicolon.
+        if (key === "REPEAT" && !atStart) this.depth--;
+        return;
+      }
+      if (starts && OPENERS.has(key)) {
+        this.depth++;
+        [atStart, inHeader] = [key === "BEGIN" || key === "LOOP" || key === "REPEAT", false];
+      } else if (key === "END" && atStart) this.depth--;
+      else if (key === "NOT" && previous === "BEGIN") atStart = true;
+      else {
+        if (key === "CASE") cases++;
+        else if (key === "END" && cases > 0) cases--;
+        if (key === "HANDLER" || (previous === "" && this.depth === 0 && (key === "CREATE" || key === "ALTER")))
+          inHeader = true;
+        else if (ENDS_HEADER.has(key) && parentheses === 0 && previous !== "CHARACTER" && previous !== "RETURNS")
+          inHeader = false;
+        atStart = cases === 0 && BEFORE_STATEMENT.has(key);
+      }
+      previous = key;
+    }
+  }
+}

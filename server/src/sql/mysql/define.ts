@@ -1,0 +1,96 @@
+// What CREATE TABLE and ALTER TABLE do alike, once the columns are in place.
+import { primaryKeyOf, type Table } from "../../schema/table";
+import type { Span } from "../../text/place";
+import type { Draft } from "../ddl/draft";
+import { bindExpression } from "../ddl/expression";
+import { findMember } from "../ddl/lookup";
+import { withColumn } from "../tables";
+import { clausesOf, type Alteration } from "./alter-syntax";
+import { bindColumn } from "./columns";
+import { addCheck, addForeignKey } from "./constraints";
+import type { ColumnDefinition } from "./element-syntax";
+import { inherit } from "./encoding";
+import { isMariadb, refuse } from "./errors";
+import { addKeys, keysOf } from "./keys";
+import type { TableOptions } from "./option-syntax";
+
+export function withOptions(table: Table, { encoding, engine }: TableOptions): Table {
+  if (encoding.characterSet === undefined && engine === undefined) return table;
+  return { ...table, ...inherit(encoding, table), engine: engine ?? table.engine };
+}
+
+export function completeTable(draft: Draft, { clauses, options }: Alteration, before: Table): void {
+  const columns = clausesOf(clauses, "column");
+  for (const definition of columns) bindExpressions(draft, definition);
+  addKeys(draft, clausesOf(clauses, "key"));
+  for (const definition of columns) requireNotNullInPrimaryKey(draft, definition);
+  for (const definition of clausesOf(clauses, "foreign key")) addForeignKey(draft, definition, before);
+  const checks = clausesOf(clauses, "check");
+  for (const definition of checks) addCheck(draft, definition);
+  if (isMariadb(draft.execution)) for (const definition of columns) addJsonCheck(draft, definition);
+  if (options.partitioning) partition(draft, options.partitioning);
+}
+
+function bindExpressions(draft: Draft, definition: ColumnDefinition): void {
+  if (!definition.generated && !definition.default?.names.length) return;
+  draft.step(definition.span, (table) => {
+    const column = findMember(table.columns, definition.name.name);
+    return column ? withColumn(table, bindColumn(draft.execution, table, column, definition)) : table;
+  });
+}
+
+/** MariaDB quietly makes such a column NOT NULL. */
+function requireNotNullInPrimaryKey(
+  draft: Draft,
+  { name: { name }, span, nullable, default: value }: ColumnDefinition,
+): void {
+  const { execution, table } = draft;
+  if (isMariadb(execution) || !(nullable ?? value?.isNull) || !primaryKeyOf(table).includes(name)) return;
+  const message = `${name} is in the primary key, so it cannot be NULL.`;
+  draft.act(span, () => refuse(execution, "nullInPrimaryKey", message, { table, column: name }));
+}
+
+/** MariaDB's JSON is text with a check, unless the column has a check of its own. */
+function addJsonCheck(draft: Draft, { type, name: { name }, span }: ColumnDefinition): void {
+  if (type.base !== "json" || findMember(draft.table.constraints, name)?.kind === "check") return;
+  const expression = { sql: `json_valid(\`${name.replaceAll("`", "``")}\`)`, columns: [name] };
+  draft.step(span, (table) => ({
+    ...table,
+    constraints: [...table.constraints, { name, kind: "check", columns: [name], expression }],
+  }));
+}
+
+function partition(draft: Draft, partitioning: NonNullable<TableOptions["partitioning"]>): void {
+  if (partitioning === "removed") {
+    draft.step({ start: 0, end: 0 }, (table) => ({ ...table, partitionKey: undefined }));
+    return;
+  }
+  const { strategy, key, span } = partitioning;
+  draft.step(span, (table) => {
+    const columns = (key && bindExpression(draft.execution, table, key).columns) ?? [];
+    return { ...table, partitionKey: { strategy, columns } };
+  });
+}
+
+/** The rules that hold only of the table as the whole statement leaves it. */
+export function checkWholeTable(draft: Draft, span: Span): void {
+  const { execution, title } = draft;
+  draft.act(span, (table) => {
+    const keys = keysOf(table);
+    const [counter, second] = table.columns.filter(({ identity }) => identity);
+    if (second)
+      refuse(execution, "badAutoIncrementKey", `${title} can have only one AUTO_INCREMENT column.`, { table });
+    // MyISAM can count within the groups of a key's first columns.
+    const leading = table.engine === undefined || table.engine === "innodb" ? 1 : undefined;
+    if (counter && !keys.some(({ parts }) => parts.slice(0, leading).some(({ column }) => column === counter.name))) {
+      const message = `${counter.name} is AUTO_INCREMENT, so a key of ${title} must start with it.`;
+      refuse(execution, "badAutoIncrementKey", message, { table, column: counter.name });
+    }
+    for (const column of table.partitionKey?.columns ?? []) {
+      const lacking = keys.find(({ unique, parts }) => unique && !parts.some((part) => part.column === column));
+      if (!lacking) continue;
+      const message = `${title} is partitioned by ${column}, so its unique key ${lacking.name} must include that column.`;
+      refuse(execution, "keyLacksPartitionColumn", message, { table, column });
+    }
+  });
+}
