@@ -7,8 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { createProtocolConnection } from "vscode-languageserver-protocol/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
-
-const CLI = join(__dirname, "../../dist/cli.mjs");
+import { CLI } from "../support/cli";
 
 /** Polls until `probe` returns something truthy and throws nothing. The wait is long only on a busy machine. */
 export async function until(probe, what = String(probe)) {

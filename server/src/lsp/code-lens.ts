@@ -20,9 +20,12 @@ export async function codeLenses(session: Session, { textDocument: { uri } }: Co
   });
   const untroubled = source.pipelines.length - troubled.length;
   const title = [
-    step.refused.length > 0 ? "Pending: will not run" : "Pending",
+    "Pending",
+    ...(step.refused.length > 0 ? ["will not run"] : []),
     ...troubled,
-    ...(untroubled > 0 ? [`${counted(untroubled, troubled.length > 0 ? "other" : "pipeline")} safe`] : []),
+    ...(untroubled > 0 && step.refused.length === 0
+      ? [`${counted(untroubled, troubled.length > 0 ? "other" : "pipeline")} safe`]
+      : []),
     ...(source.pipelines.length === 0 ? [counted(step.changes.length, "change")] : []),
   ].join(" · ");
   const command = { title, command: session.options.extension ? COMMANDS.preview : "", arguments: [uri] };

@@ -1,0 +1,91 @@
+import assert from "node:assert/strict";
+import { renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { runGit, temporaryFolder, writeFiles } from "../support/cli";
+import { until } from "./client";
+import { ORDERS, RETYPE, SECOND, servers, THIRD, WHALY } from "./project";
+
+const BROKEN = "DROP TABLE nothing;";
+
+describe("changes on disk", () => {
+  const { start, project } = servers();
+
+  it("are noticed as files are created, changed, renamed and deleted", async () => {
+    const client = await project({ migrations: [ORDERS, BROKEN] });
+    await client.codesBecome(SECOND, "unknown-table");
+    writeFiles(client.root, { [SECOND]: "", [THIRD]: BROKEN });
+    await client.codesBecome(SECOND);
+    await client.codesBecome(THIRD, "unknown-table");
+    renameSync(join(client.root, THIRD), join(client.root, "migrations/009_late.sql"));
+    await client.codesBecome("migrations/009_late.sql", "unknown-table");
+    await client.codesBecome(THIRD);
+    rmSync(join(client.root, "migrations/009_late.sql"));
+    await client.codesBecome("migrations/009_late.sql");
+  });
+
+  it("include a migration in a new folder of its own, and that folder going and coming back", async () => {
+    const [first, second] = ["20300101000000_a", "20300102000000_b"].map(
+      (name) => `prisma/migrations/${name}/migration.sql`,
+    );
+    const client = await start(
+      temporaryFolder({ [first]: ORDERS, "prisma/migrations/migration_lock.toml": 'provider = "postgresql"' }),
+    );
+    await client.open(first);
+    for (let round = 0; round < 2; round++) {
+      writeFiles(client.root, { [second]: BROKEN });
+      await client.codesBecome(second, "unknown-table");
+      rmSync(join(client.root, second, ".."), { recursive: true });
+      await client.codesBecome(second);
+    }
+  });
+
+  it("include the configuration and a job file", async () => {
+    const client = await project({ migrations: [ORDERS, RETYPE] });
+    await client.codesBecome(SECOND, "breaking-change");
+    const configure = (copy) =>
+      writeFiles(client.root, {
+        "schema-drift.yaml": JSON.stringify({
+          sources: { app: { migrations: "migrations", dialect: "postgres" } },
+          pipelines: { copy },
+        }),
+      });
+    configure(WHALY);
+    await client.codesBecome(SECOND, "column-split");
+    configure({ tool: "neosync", job: "jobs/copy.json" });
+    await client.codesBecome("schema-drift.yaml", "invalid-input");
+    writeFiles(client.root, { "jobs/copy.json": "{ broken" });
+    await client.codesBecome("jobs/copy.json", "invalid-input");
+    await client.codesBecome("schema-drift.yaml");
+  });
+
+  it("include a switch of branch, even with the file that it deletes still open, and a merge", async () => {
+    const client = await project({ migrations: [ORDERS, ""], pipeline: WHALY, source: { applied: undefined } });
+    const git = (...args) => runGit(client.root, ...args);
+    git("init", "--initial-branch", "main");
+    git("add", "--all");
+    git("commit", "--message", "first");
+    git("switch", "--create", "feature");
+    writeFiles(client.root, { [THIRD]: RETYPE });
+    git("add", "--all");
+    git("commit", "--message", "retype");
+    await client.open(THIRD);
+    await client.codesBecome(THIRD, "column-split");
+    git("switch", "main");
+    await client.codesBecome(THIRD);
+    git("switch", "feature");
+    await client.codesBecome(THIRD, "column-split");
+    git("branch", "--force", "main");
+    await client.codesBecome(THIRD);
+  });
+
+  it("are left to a client that offers to watch", async () => {
+    const capabilities = { workspace: { didChangeWatchedFiles: { dynamicRegistration: true } } };
+    const client = await project({ migrations: [ORDERS, BROKEN] }, { capabilities });
+    await client.codesBecome(SECOND, "unknown-table");
+    const { params } = await until(() => client.received.find(({ method }) => method === "client/registerCapability"));
+    assert.equal(params.registrations[0].method, "workspace/didChangeWatchedFiles");
+    writeFiles(client.root, { [SECOND]: "" });
+    await client.notify("workspace/didChangeWatchedFiles", { changes: [{ uri: client.uriOf(SECOND), type: 2 }] });
+    await client.codesBecome(SECOND);
+  });
+});
