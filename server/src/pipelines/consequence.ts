@@ -13,6 +13,8 @@ export type WarehouseStep =
       readonly table: DestinationTable;
       readonly from: DestinationColumn;
       readonly to: DestinationColumn;
+      /** The name that readers know, where the tool has renamed `from` away from it. */
+      readonly readAs?: string;
     }
   /** Gives old rows the constant that the source's default gave them. */
   | {
@@ -48,7 +50,13 @@ export interface TimedStep {
 
 export type Remedy =
   /** One evolution script. */
-  | { readonly kind: "evolve"; readonly title: string; readonly steps: readonly TimedStep[] }
+  | {
+      readonly kind: "evolve";
+      readonly title: string;
+      readonly steps: readonly TimedStep[];
+      /** The id of the warehouse that the steps are for; by default, the pipeline's. */
+      readonly warehouse?: string;
+    }
   /** An edit to the tool's own file. `preferred: false` for an alternative that a person must choose. */
   | {
       readonly kind: "edit";

@@ -56,6 +56,12 @@ export interface WarehouseChoice {
   readonly required: boolean;
 }
 
+/** What the tool does under one set of settings, for its page in the manual. */
+export interface BehaviourTable {
+  readonly title: string;
+  readonly rows: readonly (readonly [change: string, outcome: string])[];
+}
+
 export interface Tool {
   /** The `tool` setting. */
   readonly id: string;
@@ -68,6 +74,10 @@ export interface Tool {
   readonly warehouses?: WarehouseChoice;
   /** The dialects that it can copy from; absent for all. */
   readonly dialects?: readonly DialectName[];
+  /** Whether it makes a destination table or column only once a row, or a value, arrives. */
+  readonly createsOnFirstValue?: boolean;
+  /** The defaults first; each further table lists only what differs from them. */
+  behaviours?(): readonly BehaviourTable[];
   /** Loads what `predict` needs for these settings. Await it once before predicting. */
   prepare?(settings: PipelineSettings): Promise<void>;
   /** Throws `InputError` when one of the tool's own files is missing or broken. */

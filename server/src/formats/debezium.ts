@@ -1,0 +1,62 @@
+// A Kafka Connect connector's JSON, for Debezium's sources and its JDBC sink.
+import type { FileEdit } from "../text/edit";
+import { InputError } from "../text/input-error";
+import type { Place } from "../text/place";
+import { readJson } from "./json";
+import { entriesOf, valueAt } from "./tree";
+
+export interface Property {
+  readonly key: string;
+  readonly value: string;
+  readonly place: Place;
+}
+
+export interface Pattern {
+  readonly text: string;
+  matches(name: string): boolean;
+}
+
+/** The properties by key, from `{name, config}` or from the bare configuration. */
+export function readConnector(file: string, text: string, role: "source" | "sink"): ReadonlyMap<string, Property> {
+  const root = readJson(file, text);
+  const properties = new Map<string, Property>();
+  for (const { key, value } of entriesOf(valueAt(root, "config") ?? root))
+    if (value.kind === "scalar" && value.value !== null)
+      properties.set(key, {
+        key,
+        value: String(value.value).trim(),
+        place: { file, start: value.start, end: value.end },
+      });
+  const kind = properties.get("connector.class");
+  if (!kind) throw new InputError(`${file} is not a connector: it has no connector.class.`, { file, start: 0, end: 0 });
+  if (/sink/i.test(kind.value) !== (role === "sink"))
+    throw new InputError(`${kind.value} is not a ${role} connector.`, kind.place);
+  return properties;
+}
+
+/** A list of regular expressions, each of which must match a whole name, in any letter case. */
+export function patternsOf({ key, value, place }: Property): Pattern[] {
+  return value
+    .split(/(?<!\\),/)
+    .map((text) => text.trim())
+    .filter((text) => text !== "")
+    .map((text) => {
+      try {
+        const expression = new RegExp(`^(?:${text.replace(/^\(\?i\)/, "")})$`, "i");
+        return { text, matches: (name) => expression.test(name) };
+      } catch {
+        throw new InputError(`${key} holds ${text}, which is not a regular expression that we can read.`, place);
+      }
+    });
+}
+
+/** Adds a pattern for exactly this dotted name to the end of the list. An absent part matches any. */
+export function addToList({ place }: Property, parts: readonly (string | undefined)[]): FileEdit {
+  const pattern = parts.map((part) => part?.replace(/[^\p{L}\p{N}_ ]/gu, "\\$&") ?? "[^.]+").join("\\.");
+  const end = place.end - 1;
+  return {
+    kind: "change",
+    file: place.file,
+    edits: [{ start: end, end, text: JSON.stringify(`,${pattern}`).slice(1, -1) }],
+  };
+}

@@ -1,0 +1,99 @@
+import { finalCatalog, type Step } from "../../history/history";
+import type { Catalog } from "../../schema/catalog";
+import type { Column, Table } from "../../schema/table";
+import { shapeOf } from "../../schema/type-shape";
+import type { PlacedChange } from "../../sql/execution";
+import type { FileEdit } from "../../text/edit";
+import type { Consequence } from "../consequence";
+import type { PipelineInput } from "../tool";
+import type { Copies } from "./copies";
+import { liveColumn } from "./copy";
+import type { Scope } from "./scope";
+import type { Shield } from "./shields";
+
+/** A column that a shield covered, and the change that took it out from under it. */
+export interface Escape {
+  readonly shield: Shield;
+  readonly cause: PlacedChange;
+  readonly table: Table;
+  readonly column: Column;
+}
+
+interface Exposed {
+  readonly table: Table;
+  readonly column: Column;
+}
+
+function isText(catalog: Catalog, { type }: Column): boolean {
+  return shapeOf(catalog, type).kind === "text";
+}
+
+export function escapesIn(steps: readonly Step[], shields: readonly Shield[]): Escape[] {
+  if (shields.length === 0) return [];
+  const escapes: Escape[] = [];
+  const note = (cause: PlacedChange, table: Table, column: Column): void => {
+    const shield = shields.find((each) => each.covers(table, column.name));
+    if (shield && (cause.change.kind === "retypeColumn" ? shield.needsText : !shield.isStrict))
+      escapes.push({ shield, cause, table, column });
+  };
+  for (const cause of steps.flatMap(({ changes }) => changes)) {
+    const { change } = cause;
+    if (change.kind === "renameColumn") note(cause, change.table, change.before);
+    if (change.kind === "retypeColumn" && isText(cause.catalog, change.before))
+      note(cause, change.table, change.before);
+    if (change.kind === "renameTable") for (const column of change.before.columns) note(cause, change.before, column);
+  }
+  return escapes;
+}
+
+/** The escapes that are still open after the last migration. One in an applied file is reported on its list. */
+export function leaks(input: PipelineInput, scope: Scope, copies: Copies, applied: readonly Escape[]): Consequence[] {
+  const final = finalCatalog(input.history);
+  const pending = escapesIn(input.history.pending, scope.behaviour.shields ?? []);
+  const byColumn = new Map<string, Consequence>();
+  for (const escape of [...applied, ...pending]) {
+    const exposed = exposedColumn(scope, copies, final, escape);
+    if (exposed) byColumn.set(`${escape.table.id} ${escape.column.id}`, leakOf(input, scope, escape, exposed));
+  }
+  return [...byColumn.values()];
+}
+
+function leakOf(input: PipelineInput, scope: Scope, escape: Escape, { table, column }: Exposed): Consequence {
+  const { shield, cause } = escape;
+  const [oldName, newName] = [`${escape.table.name}.${escape.column.name}`, `${table.name}.${column.name}`];
+  const isPending = input.history.pending.some(({ changes }) => changes.includes(cause));
+  const isRetyped = shield.covers(table, column.name);
+  const rule = `${oldName} is ${shield.action} ${isRetyped ? "only while it is text" : "by name"} (${shield.text})`;
+  const change = `${isPending ? "As" : `Since ${cause.place.file} made it`} ${isRetyped ? column.type : newName}`;
+  const exposure = `${isPending ? "will copy" : "copies"} it to ${scope.behaviour.staging?.name ?? "the destination"}`;
+  const edits = (): FileEdit[] => shield.extend(table, column.name, input);
+  return {
+    code: "data-leak",
+    severity: "error",
+    message: `${rule}. ${change}, ${scope.title} ${exposure} in clear.`,
+    at: isPending ? cause.place : shield.at,
+    cause: isPending ? cause : undefined,
+    table: escape.table.name,
+    column: escape.column.name,
+    remedies: isRetyped
+      ? []
+      : [{ kind: "edit", title: `Have ${newName} ${shield.action} too`, preferred: true, edits }],
+  };
+}
+
+function exposedColumn(scope: Scope, copies: Copies, final: Catalog, escape: Escape): Exposed | undefined {
+  const table = final.tables.get(escape.table.id);
+  const column = table?.columns.find(({ id }) => id === escape.column.id);
+  if (!table || !column || table.uncertain || table.partition) return undefined;
+  const { shields = [], staging, sends } = scope.behaviour;
+  const copy = copies.openLive(table.id);
+  const listedAs = copy?.listedAs ?? table;
+  const protects = (shield: Shield): boolean =>
+    shield.covers(listedAs, column.name) && (!shield.needsText || isText(final, column));
+  if (shields.some(protects)) return undefined;
+  const isCopied =
+    staging === undefined
+      ? copy && liveColumn(copy, column.id)
+      : scope.lists(table) && staging.receives(table) && sends?.(column, table, final) !== false;
+  return isCopied ? { table: listedAs, column } : undefined;
+}

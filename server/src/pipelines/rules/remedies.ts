@@ -1,0 +1,56 @@
+import type { Remedy, TimedStep, WarehouseStep } from "../consequence";
+import type { CopiedColumn } from "../model/copy";
+import { eventPhrase } from "../model/events";
+import type { Sync } from "../model/sync";
+
+export const before = (step: WarehouseStep): TimedStep => ({ when: "before the migration", step });
+export const after = (step: WarehouseStep): TimedStep => ({ when: "after the next sync", step });
+
+export function evolve(title: string, ...steps: TimedStep[]): Remedy {
+  return { kind: "evolve", title, steps };
+}
+
+function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** A step that is not SQL. `action` is in the imperative, with no full stop. */
+export function manual(action: string, timed = after): Remedy {
+  return evolve(capitalised(action), timed({ kind: "manual", instruction: `${capitalised(action)}.` }));
+}
+
+export function resync(sync: Sync): Remedy {
+  const instruction = sync.scope.behaviour.resyncStep?.(sync.table.name, eventPhrase(sync, sync.current));
+  if (instruction === undefined) return manual(sync.resync);
+  return evolve(capitalised(sync.resync), after({ kind: "manual", instruction }));
+}
+
+export function stopReading(name: string): Remedy {
+  return manual(`take ${name} out of the models and dashboards that read it`, before);
+}
+
+/** For a new column whose values the rows already copied lack. */
+export function fillRemedies(sync: Sync, column: CopiedColumn, constant: string | undefined): Remedy[] {
+  if (constant === undefined) return [resync(sync)];
+  const fill = evolve(
+    `Fill ${sync.nameOf(column)} with its default`,
+    after({ kind: "fillConstant", table: sync.copy, column, constant }),
+  );
+  // Where the source allows NULL, a fill would also overwrite the NULLs that new rows really hold.
+  return column.seen?.nullable ? [resync(sync), fill] : [fill, resync(sync)];
+}
+
+/** For values that went to `from` and now go to `to`. */
+export function splitRemedies(sync: Sync, from: CopiedColumn, to: CopiedColumn, readAs?: string): Remedy[] {
+  const columns = { table: sync.copy, from, to, readAs };
+  const view = after({ kind: "joinColumns", ...columns });
+  const joined = evolve(`Join ${from.name} and ${to.name} in a view`, view);
+  if (sync.reloads) return [joined, { kind: "expandAndContract" }];
+  const title = `Backfill ${to.name} from ${from.name}, and join them in a view`;
+  return [
+    evolve(title, after({ kind: "backfill", ...columns }), view),
+    joined,
+    resync(sync),
+    { kind: "expandAndContract" },
+  ];
+}

@@ -1,0 +1,93 @@
+// What tools do when a migration changes rows.
+import type { Table } from "../../schema/table";
+import { shapeOf } from "../../schema/type-shape";
+import type { Remedy } from "../consequence";
+import type { Rule, SyncEvent } from "../model/events";
+import { columnNamed } from "../model/key-events";
+import { mirror } from "../model/mirror";
+import type { Sync } from "../model/sync";
+import { isOwed } from "./columns";
+import { resync } from "./remedies";
+
+/** What a cursor is usually called, for a pipeline that does not name its own. */
+const USUAL_CURSOR =
+  /^(?:last_?)?(?:updated?|modified|changed)(?:_?(?:at|on|date|time))?$|^date_?(?:updated|modified)$/i;
+
+export const updateArrives: Rule<"update"> = {
+  says: "Arrives",
+  play({ copy }, { targets, filtered }) {
+    // A changed row is sent whole, so an update of every row also fills the columns that it does not set.
+    copy.reread ||= !filtered;
+    for (const column of copy.columns) {
+      if (!column.live || !(column.owed ? !filtered : targets.includes(column))) continue;
+      column.oldRows = "values";
+      column.owed = false;
+    }
+  },
+};
+
+/** Reports each column whose new values do not arrive. `reason` completes "… because". */
+export function missUpdate(
+  sync: Sync,
+  { targets }: SyncEvent<"update">,
+  reason: string,
+  rewrites: Remedy[] = [],
+): void {
+  for (const column of targets.filter(({ owed }) => !owed)) {
+    const isNew = column.lately === "created";
+    const rows = `the rows already copied ${isNew ? "stay NULL" : "keep their old values"} in ${sync.nameOf(column)}`;
+    column.owed = true;
+    const message = `${sync.tool} misses this update, because ${reason}: ${rows} until you ${sync.resync}.`;
+    sync.warn(isNew ? "column-not-backfilled" : "update-missed", message, {
+      column: column.source?.name,
+      holds: isOwed(column),
+      remedies: [resync(sync), ...rewrites],
+    });
+  }
+}
+
+export const updateFollowsCursor: Rule<"update"> = {
+  says: "Missed, unless the statement, a trigger or ON UPDATE moves the cursor",
+  play(sync, event) {
+    const { change } = event.cause;
+    const table = change.kind === "updateRows" ? change.table : sync.table;
+    const named = sync.cursor;
+    const cursor =
+      named === undefined ? table.columns.find(({ name }) => USUAL_CURSOR.test(name)) : columnNamed(table, named);
+    const moves = cursor && movesColumn(table, event.sets, cursor.name);
+    if (sync.reloads || sync.copy.reread || moves === true) return updateArrives.play(sync, event);
+    if (moves === "unknown" || (named !== undefined && !cursor)) {
+      const doubt = cursor ? `a trigger may move ${cursor.name}` : `${table.name} has no column ${named ?? ""}`;
+      return sync.inform("outcome-unknown", `We cannot tell whether ${sync.tool} sees this update: ${doubt}.`);
+    }
+    const isClock = cursor && shapeOf(sync.catalog, cursor.type).kind === "timestamp";
+    const rewrites: Remedy[] = isClock ? [{ kind: "moveCursor", cursor: cursor.name }] : [];
+    missUpdate(sync, event, `it leaves ${cursor?.name ?? "the cursor"} alone`, rewrites);
+  },
+};
+
+function movesColumn(table: Table, sets: readonly string[], name: string): boolean | "unknown" {
+  const includes = (names: readonly string[], wanted: string): boolean =>
+    names.some((other) => other.toLowerCase() === wanted.toLowerCase());
+  const column = columnNamed(table, name);
+  if (includes(sets, name) || column?.touchedOnUpdate || column?.type === "rowversion") return true;
+  const firing = table.triggers.filter(
+    ({ events, disabled, columns = [] }) =>
+      !disabled &&
+      events.includes("update") &&
+      (columns.length === 0 || columns.some((each) => includes(sets, each) || each === name)),
+  );
+  if (firing.some(({ assigns }) => assigns !== "unknown" && includes(assigns, name))) return true;
+  return firing.some(({ assigns }) => assigns === "unknown") ? "unknown" : false;
+}
+
+export const removalArrives: Rule<"truncate" | "delete"> = { says: "Arrives", play: mirror };
+
+export const rowsStay: Rule<"truncate" | "delete"> = {
+  says: "Missed: the rows stay in the destination",
+  play(sync, event) {
+    if (sync.reloads) return mirror(sync, event);
+    const message = `${sync.tool} misses this ${event.kind}: the rows stay in ${sync.copy.name} until you ${sync.resync}.`;
+    sync.warn("update-missed", message, { remedies: [resync(sync)] });
+  },
+};
