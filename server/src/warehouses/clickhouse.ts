@@ -98,16 +98,22 @@ const statements: Statements = {
   },
 };
 
+function castOrNull(value: string, type: string, { kind, precision = 0, scale = 0 }: TypeShape): string {
+  const cast = `accurateCastOrNull(${value}, ${literal(unwrapped(type))})`;
+  // A decimal takes whatever fits its storage, which may be more digits than it declares.
+  return kind === "decimal" ? `if(abs(toFloat64OrNull(${value})) < 1e${precision - scale}, ${cast}, NULL)` : cast;
+}
+
 const casts: Casts = {
   toText: (value, from) => (from.kind === "other" ? undefined : `toString(${value})`),
   fromText(text, { type, shape }) {
     if (shape.kind === "boolean") return booleanFromText(text, ["true", "false"]);
-    return isScalar(shape) ? `accurateCastOrNull(${text}, ${literal(unwrapped(type))})` : undefined;
+    return isScalar(shape) ? castOrNull(text, type, shape) : undefined;
   },
   withinFamily(value, from, { type, shape }) {
     const isRounded = isNumeric(from) && shape.kind !== "float";
     const input = isRounded ? `toString(round(${value}, ${shape.scale ?? 0}))` : value;
-    return `accurateCastOrNull(${input}, ${literal(unwrapped(type))})`;
+    return castOrNull(input, type, shape);
   },
   textLength: "length",
 };

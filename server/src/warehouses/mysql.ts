@@ -64,8 +64,9 @@ function momentAs(value: string, { kind, name }: TypeShape): string {
 
 /** A cast that fails only warns in a query, but stops an `UPDATE`. */
 const casts: Casts = {
+  // Unlike a cast, CONCAT gives text that takes on the collation of the column that it meets.
   toText: (value, from) =>
-    isScalar(from) || from.kind === "json" || from.kind === "set" ? `CAST(${value} AS CHAR)` : undefined,
+    isScalar(from) || from.kind === "json" || from.kind === "set" ? `CONCAT(${value})` : undefined,
   fromText(text, { shape }) {
     if (shape.kind === "boolean") return booleanFromText(text, ["TRUE", "FALSE"]);
     if (shape.kind === "json") return `CASE WHEN JSON_VALID(${text}) THEN ${text} END`;

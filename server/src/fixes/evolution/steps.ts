@@ -21,7 +21,7 @@ export function stepSql(target: Target, step: WarehouseStep): StepSql {
     case "joinTables":
       return operation(target, "createView", joinedTables(target, step.from, step.to, step.view));
     case "joinColumns":
-      return operation(target, "createView", joinedColumns(target, step.table, step.from, step.to));
+      return operation(target, "createView", joinedColumns(target, step));
     case "backfill":
       return backfill(target, tableRef(target, step.table), columnRef(target, step.from), columnRef(target, step.to));
     case "fillConstant":
