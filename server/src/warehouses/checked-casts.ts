@@ -3,7 +3,7 @@ import type { TypeShape } from "../schema/type-shape";
 
 const LEAP_DAY = "([0-9]{2}(0[48]|[2468][048]|[13579][26])|(0[48]|[2468][048]|[13579][26])00)-02-29";
 const OTHER_DAY = "(0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31";
-const DATE = `([1-9][0-9]{3}-(${OTHER_DAY})|${LEAP_DAY})`;
+export const DATE_PATTERN = `([1-9][0-9]{3}-(${OTHER_DAY})|${LEAP_DAY})`;
 const TIME = "([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]([.][0-9]{1,6})?";
 
 /** The text that surely casts to the shape's kind. No pattern has a backslash, which each warehouse reads differently. */
@@ -16,7 +16,7 @@ export function patternOf({ kind }: TypeShape): string | undefined {
       return "^ *[-+]?([0-9]{1,30}([.][0-9]{0,30})?|[.][0-9]{1,30})([eE][-+]?[0-9]{1,2})? *$";
     case "date":
     case "timestamp":
-      return `^${DATE}( ${TIME})?$`;
+      return `^${DATE_PATTERN}( ${TIME})?$`;
     case "time":
       return `^${TIME}$`;
     default:

@@ -2,6 +2,7 @@ import { readType, type TypeNames } from "../schema/type-names";
 import { isNumeric, type TypeShape } from "../schema/type-shape";
 import { asWritten, backslashQuoted, decimalType } from "./spelling";
 import { booleanFromText, isScalar, type Casts } from "./casts";
+import { DATE_PATTERN } from "./checked-casts";
 import { FAILS_TWICE, usualStatements, type ColumnRef, type Statements } from "./statements";
 import type { Warehouse } from "./warehouse";
 
@@ -108,7 +109,10 @@ const casts: Casts = {
   toText: (value, from) => (from.kind === "other" ? undefined : `toString(${value})`),
   fromText(text, { type, shape }) {
     if (shape.kind === "boolean") return booleanFromText(text, ["true", "false"]);
-    return isScalar(shape) ? castOrNull(text, type, shape) : undefined;
+    const cast = isScalar(shape) ? castOrNull(text, type, shape) : undefined;
+    // A day that does not exist would be read as another.
+    const isMoment = shape.kind === "date" || shape.kind === "timestamp";
+    return isMoment ? `if(match(${text}, '^${DATE_PATTERN}'), ${cast}, NULL)` : cast;
   },
   withinFamily(value, from, { type, shape }) {
     const isRounded = isNumeric(from) && shape.kind !== "float";
