@@ -48,7 +48,7 @@ export class Analysis {
       return source ? new PipelineAnalysis(configured, source, settings, inputs.files) : [];
     });
     this.drift = new DriftAnalysis(inputs, settings, sources, this.pipelines);
-    this.review = new Review(inputs, settings, sources);
+    this.review = new Review(inputs, settings, (file) => this.sourceOf(file));
   }
 
   /** Notes a new text. Returns false if that is not enough, and the analysis must be opened again. */
@@ -106,8 +106,7 @@ export class Analysis {
   private pipelineFindings(pipeline: PipelineAnalysis): Finding[] {
     const prediction = this.predict(pipeline);
     if (prediction instanceof InputError) return [];
-    const reality = this.drift.realityOf(pipeline);
-    return prediction.consequences.map((consequence) => this.review.ofConsequence(pipeline, consequence, reality));
+    return this.review.ofConsequences(pipeline, prediction.consequences, this.drift.realityOf(pipeline));
   }
 
   /** An edit makes such a file pending, and undoing the edit makes it applied. */

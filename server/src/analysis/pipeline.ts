@@ -12,6 +12,8 @@ import type { SourceAnalysis } from "./source";
 
 /** What live databases add to a prediction. */
 export interface Reality {
+  /** For a source without migrations: what was seen on its database. */
+  readonly history?: History;
   /** The real destination. */
   readonly observed?: readonly ObservedTable[];
   /** The ids of applied migrations that the pipeline's own connection has not run. The same set until that changes. */
@@ -45,13 +47,14 @@ export class PipelineAnalysis {
     };
   }
 
+  historyFor({ history = this.source.history(), undeployed }: Reality): History {
+    return undeployed?.size ? this.withUndeployed(history, undeployed) : history;
+  }
+
   /** The error, where one of the tool's own files is missing or broken. */
-  predict({ observed, undeployed }: Reality): Prediction | InputError {
-    const history = this.source.history();
+  predict(reality: Reality): Prediction | InputError {
     try {
-      return this.configured.tool.predict(
-        this.inputFor(undeployed?.size ? this.withUndeployed(history, undeployed) : history, observed),
-      );
+      return this.configured.tool.predict(this.inputFor(this.historyFor(reality), reality.observed));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       return error.place

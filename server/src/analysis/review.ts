@@ -1,26 +1,69 @@
+import { applyAcceptances } from "../findings/acceptance";
+import { answerByScript, evolutionScripts } from "../findings/evolution-header";
 import type { Finding } from "../findings/finding";
+import { acceptFixes } from "../fixes/accept";
+import type { FixContext } from "../fixes/context";
+import { fixesFor } from "../fixes/remedies";
 import type { Consequence } from "../pipelines/consequence";
 import type { AnalysisInputs } from "./inputs";
 import type { PipelineAnalysis, Reality } from "./pipeline";
-import type { Settings } from "./settings";
+import { CONFIGURATION_FILE, type Settings } from "./settings";
 import type { SourceAnalysis } from "./source";
+
+export function fixContext(
+  { files, now }: AnalysisInputs,
+  { evolutionFolder }: Settings,
+  source: SourceAnalysis,
+): FixContext {
+  return {
+    files,
+    configurationFile: CONFIGURATION_FILE,
+    evolutionFolder,
+    history: source.history(),
+    migrations: source.settings.migrations,
+    now,
+  };
+}
 
 /** Gives findings their fixes, and weighs them against what people have already decided or done. */
 export class Review {
   constructor(
-    readonly inputs: AnalysisInputs,
+    private readonly inputs: AnalysisInputs,
     private readonly settings: Settings,
-    readonly sources: readonly SourceAnalysis[],
+    private readonly sourceOf: (file: string) => SourceAnalysis | undefined,
   ) {}
 
-  ofConsequence(pipeline: PipelineAnalysis, consequence: Consequence, _reality: Reality): Finding {
-    return pipeline.findingOf(consequence);
+  ofConsequences(pipeline: PipelineAnalysis, consequences: readonly Consequence[], { observed }: Reality): Finding[] {
+    if (consequences.length === 0) return [];
+    const { inputs, settings } = this;
+    const { source, configured } = pipeline;
+    const scripts = evolutionScripts(inputs.files, settings.evolutionFolder);
+    const search = { pipeline: configured.settings, dialect: source.settings.dialect, scripts, observed };
+    return consequences.map((consequence) => {
+      const fixes: Finding["fixes"] = () =>
+        fixesFor(consequence, configured.settings, fixContext(inputs, settings, source));
+      const finding = answerByScript({ ...pipeline.findingOf(consequence), fixes }, consequence, search);
+      return finding.severity === consequence.severity ? finding : { ...finding, answered: true };
+    });
   }
 
+  /** Applies the configured severities and the acceptances, and offers to accept each alarm that is left. */
   apply(findings: readonly Finding[]): Finding[] {
-    return findings.map((finding) => ({
-      ...finding,
-      severity: this.settings.severity[finding.code] ?? finding.severity,
-    }));
+    const weighed = findings.map((finding) => {
+      const severity = this.settings.severity[finding.code];
+      return severity === undefined || finding.answered ? finding : { ...finding, severity };
+    });
+    return applyAcceptances(weighed, this.inputs.files, this.settings.accept).map((finding) =>
+      finding.severity === "info" ? finding : this.withAcceptFixes(finding),
+    );
+  }
+
+  private withAcceptFixes(finding: Finding): Finding {
+    const fixes: Finding["fixes"] = () => {
+      const history = this.sourceOf(finding.place.file)?.history();
+      const context = { files: this.inputs.files, configurationFile: CONFIGURATION_FILE, history };
+      return [...(finding.fixes?.() ?? []), ...acceptFixes(finding, context)];
+    };
+    return { ...finding, fixes };
   }
 }

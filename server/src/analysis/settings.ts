@@ -1,3 +1,4 @@
+import type { Acceptance } from "../findings/acceptance";
 import type { Severity } from "../pipelines/consequence";
 import type { PipelineSettings, Tool } from "../pipelines/tool";
 import type { Runner } from "../runners/runner";
@@ -44,17 +45,6 @@ export interface ConfiguredPipeline {
   readonly destination?: ConnectionSettings;
   /** The folder of a dbt project that reads the destination, or its manifest.json. */
   readonly dbt?: string;
-}
-
-/** A finding that someone has decided to live with. */
-export interface Acceptance {
-  readonly code: string;
-  readonly reason: string;
-  readonly file?: string;
-  readonly table?: string;
-  readonly column?: string;
-  readonly pipeline?: string;
-  readonly connection?: string;
 }
 
 export interface Settings {

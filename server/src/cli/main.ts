@@ -29,6 +29,11 @@ function judgingPending(name: string, description: string): Command {
     .option("--base <ref>", "the git revision whose files are applied")
     .option("--pipeline <name>", "only this pipeline")
     .addOption(new Option("--connection <name>", "compare with this connection only").conflicts("offline"))
+    .option(
+      "--trust-host <host>",
+      "send your stored passwords to this host, which only the configuration names",
+      (host: string, hosts: string[] | undefined) => [...(hosts ?? []), host],
+    )
     .option("--offline", "open no connection");
 }
 

@@ -14,6 +14,7 @@ export interface PendingOptions {
   readonly pipeline?: string;
   readonly connection?: string;
   readonly offline?: boolean;
+  readonly trustHost?: readonly string[];
 }
 
 /** Opens the workspace, or throws everything that is wrong with it. */

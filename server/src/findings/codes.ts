@@ -1,6 +1,7 @@
 import { CONSEQUENCE_CODES } from "../pipelines/codes";
 import type { FolderProblem } from "../runners/runner";
 import type { RefusalCode } from "../sql/refusal";
+import { DRIFT_CODES } from "./drift/codes";
 
 const REFUSAL_CODES: Readonly<Record<RefusalCode | FolderProblem["code"], string>> = {
   "syntax-error": "A statement does not parse",
@@ -24,4 +25,5 @@ export const FINDING_CODES: Readonly<Record<string, string>> = {
   "breaking-change": "A change would break a copy of the table, and no pipeline is configured",
   "invalid-input": "The configuration, a job file or the git repository cannot be used",
   ...CONSEQUENCE_CODES,
+  ...DRIFT_CODES,
 };

@@ -24,6 +24,8 @@ export interface Finding {
   readonly column?: string;
   /** Other places worth a look, such as the dbt models that read the column. */
   readonly related?: readonly { readonly place: Place; readonly message: string }[];
+  /** An evolution script answers it, so it stays an info whatever severity its code is given. */
+  readonly answered?: boolean;
   /** Steps on the warehouse that a person must still take. */
   readonly steps?: readonly { readonly when: "before the migration" | "after the next sync"; readonly text: string }[];
   /** Listed on demand, since an edit needs only the diagnostics. */

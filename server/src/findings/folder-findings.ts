@@ -4,7 +4,7 @@ import type { Files } from "../text/files";
 import type { Place } from "../text/place";
 import type { Finding } from "./finding";
 
-function firstLineOf(files: Files, file: string): Place {
+export function firstLineOf(files: Files, file: string): Place {
   const text = files.read(file) ?? "";
   return { file, start: 0, end: text.search(/\r|\n|$/) };
 }
