@@ -1,10 +1,7 @@
 import { parseTree, printParseErrorCode, type Node, type ParseError } from "jsonc-parser";
 import { InputError } from "../text/input-error";
 import type { Span } from "../text/place";
-import type { Entry, Syntax, Value } from "./tree";
-
-/** Far deeper than any tool's file, and shallow enough for the parser's stack. */
-const MAX_DEPTH = 200;
+import { MAX_DEPTH, type Entry, type Syntax, type Value } from "./tree";
 
 export const JSON_SYNTAX: Syntax = {
   key: (name) => JSON.stringify(name),

@@ -1,6 +1,9 @@
 import { lineEndOf, type TextEdit } from "../text/edit";
 import type { Span } from "../text/place";
 
+/** Far deeper than any tool's file, and shallow enough for the parser's stack. */
+export const MAX_DEPTH = 200;
+
 /** A value of a JSON or Terraform file, with its place. An "expression" is one that only Terraform can work out. */
 export type Value =
   | ObjectValue
@@ -11,6 +14,8 @@ export type Value =
 export interface ObjectValue extends Span {
   readonly kind: "object";
   readonly entries: readonly Entry[];
+  /** A reference to an object that is defined elsewhere: it can be replaced, but not edited within. */
+  readonly shared?: boolean;
 }
 
 export interface ListValue extends Span {
@@ -24,8 +29,13 @@ export interface Entry extends Span {
   readonly value: Value;
 }
 
+/** Text that is already in the file's syntax. */
+export class Verbatim {
+  constructor(readonly text: string) {}
+}
+
 /** What is written into a file. */
-export type Data = string | number | boolean | { readonly [key: string]: Data };
+export type Data = string | number | boolean | Verbatim | { readonly [key: string]: Data };
 
 export interface Syntax {
   key(name: string): string;
@@ -146,6 +156,7 @@ function layoutOf({ text, syntax }: Document, model: Span): Layout {
 function print(document: Document, data: Data, layout: Layout): string {
   const { syntax, text } = document;
   if (typeof data !== "object") return typeof data === "string" ? syntax.string(data) : String(data);
+  if (data instanceof Verbatim) return data.text;
   const { indent, step, padding, assign, comma } = layout;
   const inner = { ...layout, indent: indent === undefined ? undefined : indent + step };
   const entries = Object.entries(data).map(([key, value]) => syntax.key(key) + assign + print(document, value, inner));

@@ -14,6 +14,7 @@ export const liquibase: Runner = {
   title: "Liquibase",
   session: "kept",
   lateFiles: "applied",
+  appendable: true,
   recognises: (folder) => rootChangelog(folder) !== undefined || isMarked(folder, FORMATTED_SQL),
   dialect: (folder) => dialectStatedIn(projectFile(folder, "liquibase.properties"), JDBC_URL),
   list: (folder) => ({ migrations: filesOf(folder).map((id) => migrationIn(folder, id, id)), problems: [] }),

@@ -18,6 +18,8 @@ export interface Migration {
   readonly version: string;
   /** "repeatable" runs again when it changes; "code" is written in another language and cannot be replayed. */
   readonly kind: "versioned" | "repeatable" | "code";
+  /** Only this part of the file, where one part is applied and the rest is pending. */
+  readonly part?: { readonly start: number; readonly end?: number };
 }
 
 /** Something about the folder for which the runner would refuse or skip a file. */
@@ -97,6 +99,8 @@ export interface Runner {
   readonly session: "kept" | "reset";
   /** What becomes of a new file whose version is below one already applied. */
   readonly lateFiles: "applied" | "refused" | "skipped";
+  /** New work may be added at the end of an applied file. */
+  readonly appendable?: boolean;
   readonly bookkeeping?: Bookkeeping;
   /** The files of a migration that sorts last, with the runner's journal or sum brought up to date; none if no name can. */
   create(folder: Folder, migration: NewMigration): FileEdit[];

@@ -1,0 +1,54 @@
+/** By the words of a column's name, joined with underscores. The first that matches decides. */
+const PATTERNS = {
+  email: "e_?mails?",
+  phone: "(?:tele|cell|mobile)?phones?(?:number)?|(?:mobile|cell|tel|fax)(?:_(?:number|num|no))?$|msisdn|whatsapp",
+  ipAddress: "ip(?:v[46])?$|ip_?addr(?:ess)?|remote_addr",
+  nationalId:
+    "ssn|social_?security|tax_?(?:id|number)|passport|drivers?_?licen[cs]e|national_?(?:id|insurance)|nino|tin$|cpf|aadhaar",
+  cardNumber: "(?:credit|debit)_?card|card_?(?:number|num|no)|cc(?:_?num(?:ber)?)?$|pan$",
+  bankAccount: "bank_?account|account_?(?:number|num|no)|iban|routing_?number|sort_code",
+  secret:
+    "passw(?:or)?d|pwd|passphrase|secret|(?:auth|access|refresh|api|reset|session)_?token|token$|(?:api|private)_?key|cv[vc]",
+  username: "user_?name|login$|nick_?name|screen_?name",
+  firstName: "(?:first|given|middle|fore)_?name|fname",
+  lastName: "(?:last|family|maiden|sur)_?name|lname",
+  fullName:
+    "(?:full|display|legal|contact|customer|holder|patient|person|employee|recipient|owner|billing|shipping)_?name",
+  birthDate: "birth_?(?:date|day)|date_?of_?birth|dob|born_(?:on|at)",
+  age: "(?<!(?:max|min)_)age$",
+  gender: "gender|sex$",
+  salary: "salary|wages?|income",
+  postalCode: "zip(?:_?code)?$|post(?:al)?_?code",
+  city: "city|town",
+  state: "(?:address|billing|shipping|home)_state|province",
+  country: "country",
+  street: "street|address_?(?:line_?)?\\d|address_line",
+  address: "(?:mailing_?)?address(?:es)?|addr",
+  position: "latitude|longitude|lat$|lng$|lon$",
+} as const;
+
+export type PersonalKind = keyof typeof PATTERNS;
+
+/** Too coarse to point at a person: they get a fitting generator, but raise no alarm. */
+const COARSE: ReadonlySet<PersonalKind> = new Set(["city", "state", "country"]);
+/** A last word that makes the column a fact about the data, not the data: `email_verified_at`, `address_id`. */
+const ABOUT_IT =
+  /_(?:at|on|count|status|type|kind|verified|confirmed|enabled|sent|template|subject|provider|format|length|frequency|policy|brand|expires|expiry|attempts|(?<!(?:tax|national|passport)_)id|uuid)$/;
+
+let matchers: readonly (readonly [PersonalKind, RegExp])[] | undefined;
+
+export function personalKindOf(columnName: string): PersonalKind | undefined {
+  matchers ??= Object.entries(PATTERNS).map(([kind, words]) => [
+    kind as PersonalKind,
+    new RegExp(`(?:^|_)(?:${words})\\d*(?:_|$)`),
+  ]);
+  const words = columnName
+    .replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[^\p{L}\p{N}]+/gu, "_")
+    .toLowerCase();
+  if (/^(?:is|has)_/.test(words) || (ABOUT_IT.test(words) && !words.startsWith("born_"))) return undefined;
+  return matchers.find(([, pattern]) => pattern.test(words))?.[0];
+}
+
+export function identifiesPeople(kind: PersonalKind | undefined): boolean {
+  return kind !== undefined && !COARSE.has(kind);
+}

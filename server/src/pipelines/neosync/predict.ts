@@ -1,0 +1,107 @@
+import type { Driver, Job } from "../../formats/neosync/job";
+import { readJob } from "../../formats/neosync/read";
+import { appliedCatalog, finalCatalog } from "../../history/history";
+import type { Catalog } from "../../schema/catalog";
+import { DIALECT_TITLES, type DialectName } from "../../schema/dialect-name";
+import type { Table } from "../../schema/table";
+import { InputError } from "../../text/input-error";
+import type { Consequence } from "../consequence";
+import type { DestinationTable } from "../destination";
+import type { PipelineInput, PipelineSettings, Prediction } from "../tool";
+import { destinationTable } from "./destination";
+import { exactTable, isCopied, judgeMissingTable, judgeTable, nameInCatalog, ownDatabase } from "./judge";
+import { Lineage } from "./lineage";
+import { unmaskedByRename } from "./mapped";
+import { DRIVER_TITLES, rulesOf } from "./releases";
+import { ignoredHaltFlag, unsupportedStrategy } from "./settings-check";
+import type { Run, Verdict } from "./verdict";
+
+const DRIVER_OF: Readonly<Record<DialectName, Driver>> = {
+  postgres: "postgres",
+  mysql: "mysql",
+  mariadb: "mysql",
+  sqlserver: "mssql",
+};
+
+/** Verdicts on a table hold for as long as these do. */
+interface VerdictCache extends Pick<Run, "job" | "observed"> {
+  readonly types: Catalog["types"];
+  readonly byTable: WeakMap<Table, readonly Verdict[]>;
+}
+
+const jobs = new WeakMap<PipelineSettings, Job>();
+const verdictCaches = new WeakMap<PipelineSettings, VerdictCache>();
+
+export function predict(input: PipelineInput): Prediction {
+  const { settings, history, observed } = input;
+  const catalog = finalCatalog(history);
+  const job = jobOf(input, catalog.dialect);
+  const rules = rulesOf(job, settings, DRIVER_OF[catalog.dialect]);
+  const run: Run = { job, rules, catalog, observed, lineage: new Lineage(history) };
+  const database = ownDatabase(job, catalog, input.database);
+  const unsupported = unsupportedStrategy(run);
+  // What a job does under a strategy that does not exist cannot be told.
+  const consequences = unsupported
+    ? [unsupported]
+    : [...ignoredHaltFlag(run), ...verdictsOf(input, run, database).map((verdict) => placed(run, verdict))];
+  // Every halt comes before the first write.
+  const stop = (["halts", "fails"] as const).find((how) => consequences.some(({ stops }) => stops === how));
+  return {
+    run: stop ?? "continues",
+    consequences,
+    before: () => destinationOf({ ...run, catalog: appliedCatalog(history) }, database),
+    after: () => destinationOf(run, database),
+  };
+}
+
+function jobOf({ settings, files }: PipelineInput, dialect: DialectName): Job {
+  const { job: file, jobName } = settings.options as { job: string; jobName?: string };
+  const text = files.read(file);
+  if (text === undefined) throw new InputError(`The Neosync job file ${file} does not exist.`);
+  const known = jobs.get(settings);
+  const job = known?.text === text ? known : readJob(file, text, jobName);
+  jobs.set(settings, job);
+  if (!job.driver || job.driver.value === DRIVER_OF[dialect]) return job;
+  const { value, start, end } = job.driver;
+  const message = `The job in ${file} reads from ${DRIVER_TITLES[value]}, but the migrations are for ${DIALECT_TITLES[dialect]}.`;
+  throw new InputError(message, { file, start, end });
+}
+
+function verdictsOf({ settings, isIgnored }: PipelineInput, run: Run, database: string | undefined): Verdict[] {
+  const { byTable } = verdictCache(settings, run);
+  return run.job.tables.flatMap((mapped) => {
+    const name = nameInCatalog(mapped, database);
+    const table = exactTable(run.catalog, name);
+    if (!table) return isIgnored(name) ? [] : judgeMissingTable(run, mapped, name);
+    if (table.uncertain || !isCopied(table)) return [];
+    const verdicts = byTable.get(table) ?? (isIgnored(name) ? [] : judgeTable({ ...run, mapped, table }));
+    byTable.set(table, verdicts);
+    if (run.lineage.pendingChanges(table.id).length === 0) return verdicts;
+    const unmasked = unmaskedByRename({ ...run, mapped, table });
+    // The old name's mapping must stay until its transformer has been carried over.
+    const isNeeded = ({ column }: Verdict): boolean => unmasked.some((leak) => leak.column === column);
+    return [...unmasked, ...verdicts.map((verdict) => (isNeeded(verdict) ? { ...verdict, remedies: [] } : verdict))];
+  });
+}
+
+function verdictCache(settings: PipelineSettings, { job, observed, catalog: { types } }: Run): VerdictCache {
+  const known = verdictCaches.get(settings);
+  if (known?.job === job && known.observed === observed && known.types === types) return known;
+  const cache = { job, observed, types, byTable: new WeakMap() };
+  verdictCaches.set(settings, cache);
+  return cache;
+}
+
+function placed({ job, lineage }: Run, { origin, inJob, ...verdict }: Verdict): Consequence {
+  const cause = origin && lineage.cause(origin);
+  if (cause) return { ...verdict, cause, at: cause.place };
+  const remedies = verdict.remedies.filter(({ kind }) => kind !== "addDefault");
+  return { ...verdict, remedies, at: { file: job.file, start: inJob.start, end: inJob.end } };
+}
+
+function destinationOf(run: Run, database: string | undefined): DestinationTable[] {
+  return run.job.tables.flatMap((mapped) => {
+    const table = exactTable(run.catalog, nameInCatalog(mapped, database));
+    return table && isCopied(table) && mapped.mappings.length > 0 ? destinationTable({ ...run, mapped, table }) : [];
+  });
+}
