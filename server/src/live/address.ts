@@ -1,4 +1,6 @@
+import { userInfo } from "node:os";
 import { InputError } from "../text/input-error";
+import type { Login } from "./failure";
 import { tlsOptionsOf, type TlsOptions } from "./tls-options";
 
 /** What a connection URL says. Absent parts take the server family's usual defaults. */
@@ -14,6 +16,8 @@ export interface Address {
   readonly schema?: string;
   readonly connectSeconds?: number;
   readonly tls: TlsOptions;
+  /** Only the repository names the server, so the user's own passwords were not looked for. */
+  readonly unapproved?: boolean;
 }
 
 const FAMILIES = new Map<string, Address["family"]>([
@@ -56,6 +60,10 @@ export function parseAddress(url: string): Address {
   return address;
 }
 
+export function loginOf({ family, host = "localhost", port, user }: Address): Login {
+  return { host, port: port ?? (family === "postgres" ? 5432 : 3306), user: user ?? userInfo().username };
+}
+
 export function isSocket({ host }: Address): boolean {
   return host?.startsWith("/") === true;
 }
@@ -64,9 +72,11 @@ export function isSocket({ host }: Address): boolean {
 function optionsOf(query: string): Map<string, string> {
   const options = new Map<string, string>();
   for (const pair of query.split("&")) {
-    const [key, ...rest] = pair.split("=");
-    const value = decode(rest.join("="));
-    if (value !== undefined) options.set((decode(key) ?? "").toLowerCase().replace(/[-_]/g, ""), value);
+    const [name, ...rest] = pair.split("=");
+    const [key, value] = [(decode(name) ?? "").toLowerCase().replace(/[-_]/g, ""), decode(rest.join("="))];
+    if (value === undefined) continue;
+    if ((options.get(key) ?? value) !== value) throw new InputError(`The URL gives the option ${key} two values.`);
+    options.set(key, value);
   }
   return options;
 }

@@ -1,6 +1,6 @@
 import { Socket } from "node:net";
-import type { Address } from "./address";
-import { InputError } from "../text/input-error";
+import { loginOf, type Address } from "./address";
+import { ConnectionFailure } from "./failure";
 import { planTls, type TlsPlan } from "./tls";
 
 /** Keys are in lower case. Each value is the server's text for it (bytes as hex), or null. */
@@ -24,9 +24,11 @@ export interface Limits {
   readonly signal?: AbortSignal;
 }
 
+const WRONG_PASSWORD = /^(?:28P01|ER_ACCESS_DENIED_ERROR) |asks for a password|(?:SASL|password) authentication failed/;
+
 export const DEFAULT_LIMITS: Limits = { connectSeconds: 10, readSeconds: 60 };
 
-/** Opens a session for as long as `use` runs. Whatever goes wrong is an `InputError` that holds no password. */
+/** Opens a session for as long as `use` runs. Whatever goes wrong is a `ConnectionFailure` that holds no password. */
 export async function withSession<T>(
   address: Address,
   limits: Limits,
@@ -44,7 +46,7 @@ export async function withSession<T>(
     await within(1, session.close()).catch(() => undefined);
     return result;
   } catch (error) {
-    throw new InputError(withoutSecrets(describe(error), address));
+    throw failureOf(error, address);
   } finally {
     for (const socket of sockets) socket.destroy();
   }
@@ -70,6 +72,16 @@ async function within<T>(seconds: number, work: Promise<T>): Promise<T> {
     timer = setTimeout(() => reject(new Error(`The server did not answer within ${seconds} s`)), seconds * 1000);
   });
   return Promise.race([work, deadline]).finally(() => clearTimeout(timer));
+}
+
+function failureOf(error: unknown, address: Address): ConnectionFailure {
+  const cause = describe(error);
+  const message = withoutSecrets(cause, address);
+  if (!WRONG_PASSWORD.test(`${codeOf(error) ?? ""} ${cause}`)) return new ConnectionFailure(message);
+  const login = loginOf(address);
+  if (!address.unapproved) return new ConnectionFailure(message, { what: "password", login });
+  const withheld = `Only the repository names ${login.host}:${login.port}, so none of your passwords was sent to it.`;
+  return new ConnectionFailure(`${message} ${withheld}`, { what: "approval", login });
 }
 
 function describe(error: unknown): string {

@@ -70,7 +70,7 @@ export function tlsOptionsOf(options: ReadonlyMap<string, string>): TlsOptions {
   const [certificate, key] = [options.get("sslcert"), options.get("sslkey")];
   const authority = key === undefined && options.has("sslaccept") ? certificate : undefined;
   return {
-    mode: MODES.findLast((mode) => modes.includes(mode)),
+    mode: strictestMode(modes),
     rootCertificate: options.get("sslrootcert") ?? options.get("sslca") ?? authority,
     certificate: authority === undefined ? certificate : undefined,
     key,
@@ -80,6 +80,10 @@ export function tlsOptionsOf(options: ReadonlyMap<string, string>): TlsOptions {
     direct: options.get("sslnegotiation") === "direct",
     channelBinding: options.get("channelbinding") === "require",
   };
+}
+
+export function strictestMode(modes: readonly (TlsMode | undefined)[]): TlsMode | undefined {
+  return MODES.findLast((mode) => modes.includes(mode));
 }
 
 export function modeOf(option: string, value: string): TlsMode {

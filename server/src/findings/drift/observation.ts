@@ -1,9 +1,8 @@
+import type { RefusedStatement } from "../../history/history";
+import type { ObservedTable } from "../../pipelines/destination";
 import type { Row } from "../../runners/runner";
 import type { Catalog } from "../../schema/catalog";
-import type { Expression, QualifiedName } from "../../schema/table";
-
-/** Stands for an expression that exists, and whose text could not be read. */
-export const UNREAD: Expression = { sql: "" };
+import type { QualifiedName } from "../../schema/table";
 
 /** What a role without rights on the whole database is shown. MySQL hides the rest without a word. */
 export interface LimitedSight {
@@ -23,6 +22,15 @@ export interface Observation {
   readonly limitedSight?: LimitedSight;
   /** The tables whose foreign keys' actions the role is not shown. */
   readonly hiddenActions?: ReadonlySet<string>;
-  /** Another session holds these exclusively, so their expressions are `UNREAD`. */
+  /** Another session holds these exclusively, so the `sql` of their expressions is empty. */
   readonly locked?: readonly QualifiedName[];
+  /** Present for a scripted schema: the statements of it that could not be read. */
+  readonly scripted?: { readonly refused: readonly RefusedStatement[] };
+}
+
+/** A pipeline's real destination. */
+export interface DestinationObservation {
+  readonly tables: readonly ObservedTable[];
+  /** It lists only some tables, as a dbt catalog does, so an absent one means nothing. */
+  readonly partial: boolean;
 }

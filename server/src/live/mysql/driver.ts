@@ -1,6 +1,6 @@
 import type { Socket } from "node:net";
 import mysql from "mysql2/promise";
-import { isSocket, type Address } from "../address";
+import { isSocket, loginOf, type Address } from "../address";
 import { codeOf, type Driver, type Session, type TextRow } from "../session";
 import type { TlsPlan } from "../tls";
 
@@ -21,7 +21,8 @@ export const driver: Driver = {
 };
 
 async function open(address: Address, socket: Socket, tls: TlsPlan | undefined): Promise<mysql.Connection> {
-  const { host = "localhost", port = 3306, user, password, database } = address;
+  const { host, port, user } = loginOf(address);
+  const { password, database } = address;
   // The driver does not tell TLS a host that is an IP address, and Node would then check the certificate for localhost.
   Object.assign(socket, { _host: host });
   const connection = await mysql.createConnection({

@@ -9,6 +9,7 @@ import type {
   QualifiedName,
   ReferentialAction,
   Table,
+  ViewSource,
 } from "../../schema/table";
 import { groupRows, sortedBy, text } from "../rows";
 import type { TextRow } from "../session";
@@ -103,8 +104,17 @@ export class CatalogBuilder {
         : kind === "table"
           ? REPLICA_IDENTITIES[text(row, "identity")]
           : undefined,
-      view: kind.endsWith("view") ? { sql: text(row, "definition").trim().replace(/;$/, ""), reads: [] } : undefined,
+      view: kind.endsWith("view")
+        ? { sql: text(row, "definition").trim().replace(/;$/, ""), reads: this.reads(oid) }
+        : undefined,
     };
+  }
+
+  private reads(view: string): ViewSource[] {
+    return [...groupRows(this.owned("reads", view), "source")].flatMap(([source, rows]) => {
+      const table = this.names.get(source);
+      return table ? { table, columns: this.columnNames(source, rows.map(({ number }) => number).join()) } : [];
+    });
   }
 
   private columns(owner: string): Column[] {

@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
 import { checkServerIdentity } from "node:tls";
 import pg from "pg";
-import { isSocket, type Address } from "../address";
+import { isSocket, loginOf, type Address } from "../address";
 import type { Driver, Session, TextRow } from "../session";
 import type { TlsPlan } from "../tls";
 
@@ -37,11 +37,10 @@ export const driver: Driver = {
 
 /** Sends no start-up option but the application's name, since PgBouncer refuses others. */
 function newClient(address: Address, socket: Socket, tls: TlsPlan | undefined, password: () => string): pg.Client {
+  const login = loginOf(address);
   return new pg.Client({
-    host: address.host ?? "localhost",
-    port: address.port ?? 5432,
-    user: address.user,
-    database: address.database,
+    ...login,
+    database: address.database ?? login.user,
     // Given a function, the driver never looks in PGPASSWORD or .pgpass by itself.
     password,
     application_name: "schema-drift",

@@ -49,6 +49,9 @@ export const CATALOG_QUERIES = {
     FROM pg_index WHERE indrelid >= ${FIRST_USER_OID} ORDER BY indexrelid`,
   indexNames: `SELECT c.oid, relname AS name, amname AS method FROM pg_class c JOIN pg_am ON pg_am.oid = relam
     WHERE relkind IN ('i', 'I') AND relnamespace IN (${USER_SCHEMAS})`,
+  reads: `SELECT DISTINCT ev_class AS owner, refobjid AS source, refobjsubid AS number
+    FROM pg_rewrite JOIN pg_depend ON classid = 'pg_rewrite'::regclass AND objid = pg_rewrite.oid
+    WHERE refclassid = 'pg_class'::regclass AND refobjid <> ev_class AND ev_class >= ${FIRST_USER_OID}`,
   parents: `SELECT inhrelid AS owner, inhparent AS parent FROM pg_inherits ORDER BY inhseqno`,
   partitionKeys: `SELECT partrelid AS owner, partstrat AS strategy, partattrs AS columns FROM pg_partitioned_table`,
   types: `SELECT oid, typnamespace AS schema, typname AS name, typtype AS kind, typnotnull AS required,

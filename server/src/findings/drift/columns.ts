@@ -1,0 +1,77 @@
+import type { Catalog } from "../../schema/catalog";
+import type { Column, Table } from "../../schema/table";
+import { builtInShape, userTypeOf } from "../../schema/type-shape";
+import { defaultsDiffer, expressionsDiffer } from "./expressions";
+
+/** The two sides of a comparison. */
+export interface Sides {
+  readonly expected: Catalog;
+  readonly live: Catalog;
+}
+
+const QUALIFIER = /^(?:"(?:[^"]|"")*"|[\w$]+)\./;
+
+/** The live column in the replay's words: `column` itself, but for what differs in meaning. */
+export function alignColumn(sides: Sides, table: Table, column: Column, live: Column): Column {
+  const { expected } = sides;
+  const retyped = !sameType(sides, column.type, live.type);
+  const [was, is] = [column.generated, live.generated];
+  const regenerated = was && is ? was.stored !== is.stored || expressionsDiffer(expected, table, was, is) : was !== is;
+  const differences: Partial<Column> = {
+    ...(retyped && { type: live.type }),
+    ...((retyped || collationDiffers(column, live)) && { characterSet: live.characterSet, collation: live.collation }),
+    ...(column.nullable !== live.nullable && { nullable: live.nullable }),
+    ...(defaultsDiffer(expected, table, column, live) && { default: live.default }),
+    ...(column.identity !== live.identity && { identity: live.identity }),
+    ...(regenerated && { generated: live.generated }),
+    ...(!column.touchedOnUpdate !== !live.touchedOnUpdate && { touchedOnUpdate: live.touchedOnUpdate }),
+  };
+  return Object.keys(differences).length === 0 ? column : { ...column, ...differences };
+}
+
+export function sameType({ expected, live }: Sides, a: string, b: string): boolean {
+  if (a === b) return true;
+  if (expected.dialect === "mysql" || expected.dialect === "mariadb") {
+    const onMariadb = expected.dialect === "mariadb" || live.dialect === "mariadb";
+    return mysqlType(a, onMariadb) === mysqlType(b, onMariadb);
+  }
+  if (userTypeOf(expected, a) && userTypeOf(expected, b))
+    return userTypeOf(expected, a) === userTypeOf(expected, b) && a.endsWith("]") === b.endsWith("]");
+  const { kind, element } = builtInShape(expected.dialect, a);
+  return ["other", "spatial"].includes((element ?? { kind }).kind) && sameForeignType(a, b);
+}
+
+function mysqlType(type: string, onMariadb: boolean): string {
+  if (onMariadb && type === "json") return "longtext";
+  // A width means nothing, except that tinyint(1) is how a boolean is stored.
+  return type === "tinyint(1)" ? type : asDictionaryText(type.replace(/^(\w*int|year)\(\d+\)/, "$1"));
+}
+
+/** MySQL's dictionary shows each character beyond the basic plane as a question mark. */
+function asDictionaryText(text: string): string {
+  return text.replace(/[\u{10000}-\u{10ffff}?]+/gu, "?");
+}
+
+/** An extension lives where the host put it, and spells its types' arguments, and fills them in, as it likes. */
+function sameForeignType(a: string, b: string): boolean {
+  const [first = [], second = []] = [a, b].map(
+    (type) =>
+      type
+        .replace(QUALIFIER, "")
+        .toLowerCase()
+        .match(/[^\s(),"]+/g) ?? [],
+  );
+  if (a.endsWith("]") !== b.endsWith("]")) return false;
+  return first.every((word, at) => word === "[]" || word === (second[at] ?? word) || second[at] === "[]");
+}
+
+/** What the files leave to the server's defaults is no drift. */
+function collationDiffers(column: Column, live: Column): boolean {
+  const differs = (stated?: string, found?: string): boolean =>
+    stated !== undefined && found !== undefined && foldCollation(stated) !== foldCollation(found);
+  return differs(column.characterSet, live.characterSet) || differs(column.collation, live.collation);
+}
+
+function foldCollation(name: string): string {
+  return name.toLowerCase().replace(/^utf8(?:mb3)?(?![a-z\d])/, "utf8mb3");
+}

@@ -1,0 +1,129 @@
+import { allTables, findTable, keyOf, withoutTable, withTable, type Catalog } from "../../schema/catalog";
+import { DEFAULT_SCHEMAS } from "../../schema/dialect-name";
+import type { UserType } from "../../schema/objects";
+import type { QualifiedName, Table } from "../../schema/table";
+import { mayHaveTable } from "../../sql/wildcards";
+import { sameType, type Sides } from "./columns";
+import { compareTable, type Difference } from "./compare-table";
+import { underReplayNames } from "./home";
+import type { Observation } from "./observation";
+
+/** What is ours to compare. */
+export interface Scope {
+  /** What the `setup` file leaves, which is the host's. */
+  readonly initial: Catalog;
+  readonly isIgnored: (name: QualifiedName) => boolean;
+  /** Without it, a schema in which the replay has nothing is the host's. */
+  readonly everySchema?: boolean;
+}
+
+export interface Comparison {
+  readonly expected: Catalog;
+  /** The database in the replay's words and ids, ready to run migrations on. `expected` itself when nothing differs. */
+  readonly actual: Catalog;
+  readonly differences: readonly Difference[];
+  readonly comparedTables: number;
+  /** What the role is not shown, in whole or in part. */
+  readonly unseen: readonly Table[];
+  /** In MySQL databases other than the connection's. */
+  readonly elsewhere: readonly Table[];
+}
+
+/** Compares by meaning. Nothing rests on what the replay is unsure of, or on what the role cannot see. */
+export function compareCatalogs(expected: Catalog, observation: Observation, scope: Scope): Comparison {
+  const { live, covers } = underReplayNames(expected, observation);
+  const sides = { expected, live };
+  const ours = allTables(expected).filter((table) => !table.temporary && !scope.initial.tables.has(table.id));
+  // A folder of table definitions says nothing of views.
+  const withViews = !observation.scripted || live.tables.some((table) => table.view !== undefined);
+  const known = ours.filter((table) => !table.uncertain && !scope.isIgnored(table) && (withViews || !table.view));
+  const compared = known.filter(({ schema }) => covers(schema));
+  const types = typeDifferences(sides, scope, ours);
+  const differences: Difference[] = [...types.differences];
+  const unseen: Table[] = [];
+  let actual = types.actual;
+
+  for (const table of compared) {
+    const other = findTable(live, table);
+    const partial = observation.limitedSight?.wholeTables.has(other?.name ?? "") === false;
+    if (partial) unseen.push(table);
+    if (other && !other.uncertain) {
+      const actionsHidden = observation.hiddenActions?.has(other.name) === true;
+      const result = compareTable(sides, table, other, { partial, actionsHidden });
+      if (result.actual !== table) actual = withTable(actual, result.actual);
+      differences.push(...result.differences);
+    } else if (!other && !partial && !mayHaveTable(live, table.name)) {
+      actual = withoutTable(actual, table.id);
+      if (!table.parents?.some((parent) => !findTable(live, parent)))
+        differences.push({ changes: [{ kind: "dropTable", table }], table });
+    }
+  }
+  for (const stray of strayTables(sides, scope, ours)) {
+    const table = { ...stray, id: actual.lastTableId + 1 };
+    actual = withTable(actual, table);
+    differences.push({ changes: [{ kind: "createTable", table }], table });
+  }
+  const elsewhere = known.filter(({ schema }) => !covers(schema));
+  return { expected, actual, differences, comparedTables: compared.length, unseen, elsewhere };
+}
+
+function strayTables({ expected, live }: Sides, scope: Scope, ours: readonly Table[]): Table[] {
+  const isOurs = ownership(expected, scope, ours);
+  // Partitions and child tables are made at run time, by a job or an extension.
+  return allTables(live).filter(
+    (table) =>
+      !findTable(expected, table) &&
+      !table.parents?.length &&
+      !table.temporary &&
+      !table.uncertain &&
+      isOurs(table) &&
+      !mayHaveTable(expected, table.name),
+  );
+}
+
+/** A schema is ours when the files keep a table in it, unless it is one that the host has tables in. */
+function ownership(
+  { dialect }: Catalog,
+  { initial, isIgnored, everySchema }: Scope,
+  ours: readonly Table[],
+): (name: QualifiedName) => boolean {
+  const schemaKey = ({ schema }: QualifiedName): string => keyOf(dialect, { schema, name: "" });
+  const owned = new Set(ours.map(schemaKey));
+  for (const table of initial.tables.values())
+    if (table.schema !== DEFAULT_SCHEMAS[dialect]) owned.delete(schemaKey(table));
+  return (name) => (everySchema === true || owned.has(schemaKey(name))) && !isIgnored(name);
+}
+
+function typeDifferences(
+  sides: Sides,
+  scope: Scope,
+  ours: readonly Table[],
+): Pick<Comparison, "actual" | "differences"> {
+  const { expected, live } = sides;
+  const isOurs = ownership(expected, scope, ours);
+  const sure = expected.possibleTables.isEmpty() && !ours.some((table) => table.uncertain);
+  const differences: Difference[] = [];
+  let { types } = expected;
+  for (const key of new Set([...expected.types.keys(), ...live.types.keys()].sort())) {
+    const [before, after] = [expected.types.get(key), live.types.get(key)];
+    const comparable = before
+      ? before.kind !== "other" && !before.uncertain && !scope.initial.types.has(key) && !scope.isIgnored(before)
+      : after !== undefined && sure && isOurs(after);
+    if (!comparable || (before && after && sameUserType(sides, before, after))) continue;
+    types = after ? types.set(key, after) : types.remove(key);
+    differences.push({ changes: [{ kind: "changeType", before, after }] });
+  }
+  return { actual: types === expected.types ? expected : { ...expected, types }, differences };
+}
+
+export function sameUserType(sides: Sides, a: UserType, b: UserType): boolean {
+  const [first = [], second = []] = [a.attributes, b.attributes];
+  return (
+    a.kind === b.kind &&
+    JSON.stringify(a.labels ?? []) === JSON.stringify(b.labels ?? []) &&
+    sameType(sides, a.baseType ?? "", b.baseType ?? "") &&
+    !a.notNull === !b.notNull &&
+    first.length === second.length &&
+    first.every(({ name, type }) => second.some((other) => other.name === name && sameType(sides, type, other.type)))
+  );
+}

@@ -1,0 +1,124 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Catalog } from "../../schema/catalog";
+import { shapeOf, type TypeShape } from "../../schema/type-shape";
+
+const NUMBER = /^[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?$/i;
+const MOMENT = /^(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d(?::\d\d)?))?(?:\.\d+)?(Z|[-+]\d\d(?::\d\d)?)?$/;
+const CLOCK = /^(\d+):(\d\d)(?::(\d\d(?:\.\d+)?))?$/;
+const DAY = 86_400;
+const UNIT_SECONDS: readonly [RegExp, number][] = [
+  [/^(?:s|secs?|seconds?)$/, 1],
+  [/^(?:m|mins?|minutes?)$/, 60],
+  [/^(?:h|hrs?|hours?)$/, 3600],
+  [/^(?:d|days?)$/, DAY],
+  [/^(?:w|weeks?)$/, 7 * DAY],
+  [/^(?:mons?|months?)$/, 30 * DAY],
+  [/^(?:y|yrs?|years?)$/, 360 * DAY],
+];
+/** A time without a zone was read in the zone of whoever ran the migration. */
+const WIDEST_ZONE_GAP = 26 * 3600;
+
+/** Whether two constants are surely different values of `type`. The server respells them, so where in doubt: no. */
+export function constantsDiffer(catalog: Catalog, type: string | undefined, expected: string, live: string): boolean {
+  if (expected === live) return false;
+  // MySQL's dictionary mangles what is not ASCII, in ways that depend on the client that ran the statement.
+  if (catalog.dialect !== "postgres" && /[^\0-\x7f]/.test(expected) && /[^\0-\x7f]|\?/.test(live)) return false;
+  if (type !== undefined) return valuesDiffer(shapeOf(catalog, type), expected, live);
+  return NUMBER.test(expected) && NUMBER.test(live) ? Number(expected) !== Number(live) : !expected.includes("\\");
+}
+
+function valuesDiffer(shape: TypeShape, a: string, b: string): boolean {
+  const apart = (read: (text: string) => number, slack = 0): boolean => Math.abs(read(a) - read(b)) > slack;
+  switch (shape.kind) {
+    case "text":
+      return shape.fixed ? a.trimEnd() !== b.trimEnd() : a !== b && !(NUMBER.test(a) && Number(a) === Number(b));
+    case "boolean":
+    case "bits":
+      return apart(truthOf);
+    case "integer":
+      return apart(truthOf, 0.5);
+    case "decimal":
+      return apart(numberOf, shape.scale === undefined ? 0 : 0.5001 * 10 ** -shape.scale);
+    case "float":
+      return apart(numberOf, Math.max(Math.abs(numberOf(a)) * 1e-5, 0.5001 * 10 ** -(shape.scale ?? Infinity)));
+    case "date":
+      return apart((text) => Math.floor(secondsOf(text.slice(0, 10)) / DAY));
+    case "timestamp":
+      return apart(secondsOf, shape.timeZone ? WIDEST_ZONE_GAP : zoneSlack(a));
+    case "time":
+      return apart(clockOf, 1);
+    case "interval":
+      return apart(intervalOf, 1);
+    case "uuid":
+      return a.replace(/\W/g, "").toLowerCase() !== b.replace(/\W/g, "").toLowerCase();
+    case "enum":
+      // A label that was renamed since is no longer among them.
+      return shape.labels?.includes(a) === true;
+    case "json":
+      return jsonDiffers(a, b);
+    case "array":
+      return arraysDiffer(shape, a, b);
+    default:
+      return false;
+  }
+}
+
+// Each reader gives NaN for what it cannot read, and NaN is apart from nothing.
+
+function numberOf(text: string): number {
+  return NUMBER.test(text.trim()) ? Number(text) : NaN;
+}
+
+function truthOf(text: string): number {
+  if (/^(?:t|true|y|yes|on)$/i.test(text)) return 1;
+  return /^(?:f|false|n|no|off)$/i.test(text) ? 0 : numberOf(text);
+}
+
+function secondsOf(text: string): number {
+  const [, date, time = "00:00"] = MOMENT.exec(text) ?? [];
+  return date === undefined ? NaN : Date.parse(`${date}T${time}Z`) / 1000;
+}
+
+function zoneSlack(text: string): number {
+  return MOMENT.exec(text)?.[3] === undefined ? 1 : WIDEST_ZONE_GAP;
+}
+
+function clockOf(text: string): number {
+  const [, hours, minutes, seconds = 0] = CLOCK.exec(text) ?? [];
+  return Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds);
+}
+
+function intervalOf(text: string): number {
+  const words = text.trim().toLowerCase().split(/\s+/);
+  let total = CLOCK.test(words.at(-1) ?? "") ? clockOf(words.pop() ?? "") : 0;
+  for (let at = 0; at < words.length; at += 2) {
+    const unit = UNIT_SECONDS.find(([pattern]) => pattern.test(words[at + 1] ?? ""))?.[1] ?? NaN;
+    total += /^-?\d+$/.test(words[at] ?? "") ? Number(words[at]) * unit : NaN;
+  }
+  return total;
+}
+
+function jsonDiffers(a: string, b: string): boolean {
+  try {
+    return !isDeepStrictEqual(JSON.parse(a), JSON.parse(b));
+  } catch {
+    return false;
+  }
+}
+
+function arraysDiffer({ element }: TypeShape, a: string, b: string): boolean {
+  const [first, second] = [a, b].map((text) =>
+    /^\{([\w\s,.-]*)\}$/
+      .exec(text.replace(/"([\w.-]+)"/g, "$1"))?.[1]
+      ?.split(",")
+      .map((item) => item.trim())
+      .filter(Boolean),
+  );
+  if (!first || !second || !element) return false;
+  return (
+    first.length !== second.length ||
+    first.some(
+      (item, at) => !/^null$/i.test(item) && item !== second[at] && valuesDiffer(element, item, second[at] ?? ""),
+    )
+  );
+}

@@ -1,0 +1,80 @@
+import { findColumn, foldMemberName, type Catalog } from "../../schema/catalog";
+import type { Column, Expression, Table } from "../../schema/table";
+import { constantsDiffer } from "./constants";
+import { isPlain, termOf, type Term } from "./terms";
+
+/** Whether two expressions surely mean different things. One that the server may only have respelt does not. */
+export function expressionsDiffer(catalog: Catalog, table: Table, expected: Expression, live: Expression): boolean {
+  if (expected.sql === live.sql) return false;
+  const { dialect } = catalog;
+  return new TermComparison(catalog, table, expected).differ(termOf(dialect, expected.sql), termOf(dialect, live.sql));
+}
+
+export function defaultsDiffer(catalog: Catalog, table: Table, column: Column, live: Column): boolean {
+  const [expected, found] = [column.default, live.default];
+  if (expected?.sql === found?.sql) return false;
+  if (!expected || !found) return true;
+  const [a, b] = [defaultTerm(catalog, expected), defaultTerm(catalog, found)];
+  if (a.kind !== "constant" || b.kind !== "constant") return new TermComparison(catalog, table, expected).differ(a, b);
+  return constantsDiffer(catalog, column.type, a.value ?? "", b.value ?? "");
+}
+
+function defaultTerm({ dialect }: Catalog, { sql, constant }: Expression): Term {
+  const bits = /^(?:b'([01]+)'|0b([01]+))$/i.exec(sql);
+  if (bits && dialect !== "postgres") return { kind: "constant", value: String(parseInt(bits[1] ?? bits[2] ?? "", 2)) };
+  // What bytes mean depends on the column's character set.
+  if (/^(?:0x|[xb]')/i.test(sql)) return { kind: "opaque" };
+  return constant === undefined ? termOf(dialect, sql) : { kind: "constant", value: constant };
+}
+
+class TermComparison {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly table: Table,
+    private readonly expected: Expression,
+  ) {}
+
+  differ(a: Term, b: Term): boolean {
+    if (a.kind === "opaque" || b.kind === "opaque" || (a.kind === "column" && !this.isCurrent(a.name))) return false;
+    if (a.kind === "column" && b.kind === "column") return this.fold(a.name) !== this.fold(b.name);
+    if (a.kind === "constant" && b.kind === "constant") {
+      if (a.value === null || b.value === null) return a.value !== b.value;
+      return constantsDiffer(this.catalog, b.type ?? a.type, a.value, b.value);
+    }
+    if (a.kind !== "node" || b.kind !== "node" || a.name !== b.name) return this.shapesDiffer(a, b);
+    if (a.name === "AND" || a.name === "OR") return this.setsDiffer(a.parts, b.parts);
+    if (a.parts.length !== b.parts.length) return a.name === "list";
+    const commutes = ["=", "<>", "+", "*"].includes(a.name);
+    return this.listsDiffer(a.parts, b.parts) && (!commutes || this.listsDiffer(a.parts, b.parts.toReversed()));
+  }
+
+  private shapesDiffer(a: Term, b: Term): boolean {
+    // A server may work out arithmetic on constants beforehand.
+    const foldable = (term: Term): boolean =>
+      term.kind === "constant" || (term.kind === "node" && !term.name.endsWith(")") && term.parts.every(foldable));
+    return isPlain(a) && isPlain(b) && !(foldable(a) && foldable(b));
+  }
+
+  private listsDiffer(a: readonly Term[], b: readonly Term[]): boolean {
+    return a.some((term, at) => this.differ(term, b[at] ?? term));
+  }
+
+  private setsDiffer(a: readonly Term[], b: readonly Term[]): boolean {
+    if (a.length === b.length && !this.listsDiffer(a, b)) return false;
+    return (
+      a.some((term) => b.every((other) => this.differ(term, other))) ||
+      b.some((other) => a.every((term) => this.differ(term, other)))
+    );
+  }
+
+  /** An expression's text keeps the name that a column had when it was written. */
+  private isCurrent(name: string): boolean {
+    const { columns } = this.expected;
+    if (columns) return columns.some((column) => this.fold(column) === this.fold(name));
+    return findColumn(this.catalog.dialect, this.table, name) !== undefined;
+  }
+
+  private fold(name: string): string {
+    return foldMemberName(this.catalog.dialect, name);
+  }
+}

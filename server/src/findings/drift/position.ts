@@ -1,0 +1,158 @@
+import type { ReplayPlan } from "../../history/replay";
+import type { Folder, Ledger, Migration, Runner } from "../../runners/runner";
+import { counted } from "../../text/words";
+import type { Severity } from "../../pipelines/consequence";
+import { startOfFile, type Place } from "../../text/place";
+import type { Finding } from "../finding";
+import type { DriftCode } from "./codes";
+
+/** How far one database has come through a folder. Both lists are in the replay's order. */
+export interface Position {
+  readonly ran: readonly Migration[];
+  readonly waiting: readonly Migration[];
+  /** Among the waiting: those of which a part, or an earlier text, has run. What they touch is not compared. */
+  readonly partlyRun: readonly Migration[];
+  /** What its bookkeeping says, where that decided. */
+  readonly ledger?: Ledger;
+  /** The versions that it has run, and that are newer than all it has run of the folder. */
+  readonly newerVersions: readonly string[];
+}
+
+export function assumedPosition({ applied, pending }: ReplayPlan): Position {
+  return { ran: applied, waiting: pending, partlyRun: [], newerVersions: [] };
+}
+
+/** `migrations` is in the runner's order. */
+export function recordedPosition(
+  ledger: Ledger,
+  { applied, pending }: ReplayPlan,
+  migrations: readonly Migration[],
+): Position {
+  const hasRun = ({ id, kind }: Migration): boolean => {
+    const record = ledger.records.get(id);
+    return record?.status === "applied" && !(kind === "repeatable" && record.edited);
+  };
+  const all = [...applied, ...pending];
+  const waiting = all.filter((migration) => !hasRun(migration));
+  const versions = versioned(migrations)
+    .filter(hasRun)
+    .map(({ version }) => version);
+  // Where versions are names, nothing tells an older one from a newer one.
+  const ordered = versions.every(
+    (version, at) => /^\d/.test(version) && compareVersions(versions[at - 1] ?? "", version) <= 0,
+  );
+  return {
+    ran: all.filter(hasRun),
+    waiting,
+    partlyRun: waiting.filter(({ id }) => ledger.records.has(id)),
+    ledger,
+    newerVersions: ledger.unknownVersions.filter(
+      (version) => !ordered || compareVersions(version, versions.at(-1) ?? "") > 0,
+    ),
+  };
+}
+
+export interface LedgerContext {
+  readonly connection: string;
+  readonly place: Place;
+  readonly runner: Runner;
+  readonly folder: Folder;
+  /** In the runner's order. */
+  readonly migrations: readonly Migration[];
+}
+
+export function ledgerFindings(position: Position, context: LedgerContext): Finding[] {
+  const { ledger } = position;
+  if (!ledger) return [];
+  const { connection, runner, folder } = context;
+  const listed = versioned(context.migrations);
+  const last = listed.findLastIndex(({ id }) => ledger.records.has(id));
+  const findings = context.migrations.flatMap((migration): Finding | [] => {
+    const { id, kind, file } = migration;
+    const record = ledger.records.get(id);
+    const finding = (code: DriftCode, severity: Severity, message: string): Finding => ({
+      code,
+      severity,
+      message,
+      connection,
+      place: startOfFile(file),
+    });
+    if (record?.status === "failed")
+      return finding(
+        "migration-failed",
+        "error",
+        `${id} failed on ${connection}, or is still running. ${runner.title} runs no further migration there until that is repaired.`,
+      );
+    if (kind === "repeatable") return [];
+    if (record?.edited)
+      return finding(
+        "checksum-mismatch",
+        "warning",
+        `${id} was edited after ${connection} ran it: ${runner.title}'s checksum differs. Undo the edit, and put it in a new migration.`,
+      );
+    if (record || listed.indexOf(migration) > last) return [];
+    const [severity, outcome] = LATE_FILES[runner.lateFiles];
+    return finding(
+      "migration-skipped",
+      severity,
+      `${connection} has run ${listed[last]?.id ?? ""} but not ${id}, which comes before it. ${runner.title} will ${outcome}.`,
+    );
+  });
+  return [...findings, ...unknownVersionFindings(position, listed[0]?.version ?? "", context)];
+}
+
+const LATE_FILES: Readonly<Record<Runner["lateFiles"], [Severity, string]>> = {
+  applied: ["info", "run it next time"],
+  refused: ["error", "refuse to migrate that database"],
+  skipped: ["warning", "never run it there"],
+};
+
+function unknownVersionFindings(
+  { ledger, newerVersions }: Position,
+  first: string,
+  { connection, place }: LedgerContext,
+): Finding[] {
+  const finding = (code: DriftCode, severity: Severity, versions: readonly string[], rest: string): Finding[] => {
+    const message = `${connection} has run ${counted(versions.length, "migration")} (${someOf(versions)}) ${rest}`;
+    return versions.length === 0 ? [] : [{ code, severity, message, connection, place }];
+  };
+  const unknown = ledger?.unknownVersions ?? [];
+  if (newerVersions.length > 0)
+    return finding(
+      "branch-behind",
+      "info",
+      unknown,
+      "that this branch does not have yet, so its schema is not compared. Bring the branch up to date.",
+    );
+  const isEarlier = (version: string): boolean => compareVersions(version, first) < 0;
+  return [
+    ...finding(
+      "migration-unknown",
+      "info",
+      unknown.filter(isEarlier),
+      "from before the folder's first, as after squashing a history.",
+    ),
+    ...finding(
+      "migration-unknown",
+      "warning",
+      unknown.filter((version) => !isEarlier(version)),
+      "that the folder lacks. A database built from the folder will differ from it.",
+    ),
+  ];
+}
+
+export function someOf(names: readonly string[], limit = 5): string {
+  return names.length > limit
+    ? `${names.slice(0, limit).join(", ")} and ${names.length - limit} more`
+    : names.join(", ");
+}
+
+function versioned(migrations: readonly Migration[]): Migration[] {
+  return migrations.filter(({ kind }) => kind !== "repeatable");
+}
+
+let collator: Intl.Collator | undefined;
+
+function compareVersions(a: string, b: string): number {
+  return (collator ??= new Intl.Collator("en", { numeric: true })).compare(a, b);
+}

@@ -1,0 +1,97 @@
+import assert from "node:assert/strict";
+import { migrationId } from "../support/replay";
+import { query, withDatabase } from "../support/servers";
+import { configuration, liveFindings, migrationFiles, SERVERS } from "./support";
+
+// Each row: a title, the migration, what is harmless to do besides, a change by hand, and what that change is
+// reported on, with a pattern for the first message.
+const BIN = "CREATE TABLE bin (id int PRIMARY KEY, size int);";
+const RACK = `${BIN} CREATE TABLE rack (id int PRIMARY KEY, bin_id int, CONSTRAINT rack_bin FOREIGN KEY (bin_id) REFERENCES bin (id));`;
+
+// prettier-ignore
+const EVERYWHERE = [
+  ["a new column", BIN, "INSERT INTO bin VALUES (1, 2)", "ALTER TABLE bin ADD label varchar(8)", "bin.label", /staging has column bin.label \(.*\(8\)\), which the migrations do not create/],
+  ["a lost column", BIN, "", "ALTER TABLE bin DROP COLUMN size", "bin.size", /staging lacks column bin.size/],
+  ["a new table", BIN, "", "CREATE TABLE bin_backup (id int)", "bin_backup"],
+  ["a lost table", RACK, "", "DROP TABLE rack", "rack"],
+  ["a lost view", `${BIN} CREATE VIEW big AS SELECT id FROM bin WHERE size > 9;`, "", "DROP VIEW big", "big", /lacks view big/],
+  ["a column that a view shows is reported once", `${BIN} CREATE VIEW every AS SELECT * FROM bin;`, "", "ALTER TABLE bin ADD x int", "bin.x"],
+  ["another runner's table", BIN, "CREATE TABLE flyway_schema_history (installed_rank int)", "CREATE TABLE flyway_notes (id int)", "flyway_notes"],
+  ["numbers", "CREATE TABLE bin (a decimal(8,2) DEFAULT 1, b int DEFAULT -7, c double precision DEFAULT 1e3, d int DEFAULT '05', e decimal(4,1) DEFAULT 1.26, f real DEFAULT 0.123456789);", "", "ALTER TABLE bin ALTER b SET DEFAULT 7", "bin.b", /DEFAULT 7 on staging; DEFAULT -7 in the migrations/],
+  ["texts", "CREATE TABLE bin (a varchar(9) DEFAULT 'it''s', b char(4) DEFAULT 'x ', c varchar(9) DEFAULT '', d varchar(9) DEFAULT 'größe', e varchar(9) DEFAULT NULL, f varchar(9) DEFAULT 12);", "", "ALTER TABLE bin ALTER c SET DEFAULT ' '", "bin.c"],
+  ["dates", "CREATE TABLE bin (a date DEFAULT '2030-1-2', b time DEFAULT '8:30', c date DEFAULT '2030-01-02');", "", "ALTER TABLE bin ALTER c SET DEFAULT '2030-01-03'", "bin.c"],
+  ["truth", "CREATE TABLE bin (a boolean DEFAULT true, b boolean DEFAULT '0');", "", "ALTER TABLE bin ALTER a SET DEFAULT false", "bin.a"],
+  ["a lost default", "CREATE TABLE bin (a int DEFAULT 0);", "", "ALTER TABLE bin ALTER a DROP DEFAULT", "bin.a", /no default on staging/],
+  ["a check with another bound", "CREATE TABLE bin (size int, CONSTRAINT fits CHECK (size BETWEEN 1 AND 9));", "", "ALTER TABLE bin DROP CONSTRAINT fits; ALTER TABLE bin ADD CONSTRAINT fits CHECK (size BETWEEN 1 AND 99)", "bin", /check constraint fits on bin differs/],
+  ["a check with another value", "CREATE TABLE bin (s varchar(9), CONSTRAINT known CHECK (s IN ('dry', 'cold') AND s NOT IN ('x', 'y')));", "", "ALTER TABLE bin DROP CONSTRAINT known; ALTER TABLE bin ADD CONSTRAINT known CHECK (s IN ('dry', 'cold', 'hot') AND s NOT IN ('x', 'y'))", "bin"],
+  ["a check with another operator", "CREATE TABLE bin (a int, b int, CONSTRAINT ordered CHECK (NOT (a > b) OR a IS NULL));", "", "ALTER TABLE bin DROP CONSTRAINT ordered; ALTER TABLE bin ADD CONSTRAINT ordered CHECK (a < b OR a IS NULL)", "bin"],
+  ["checks that the server rewrites", "CREATE TABLE bin (s varchar(9), n int, d date, CHECK (s LIKE 'a%' OR s NOT LIKE '_b'), CHECK (char_length(trim(s)) > 0), CHECK (n != -1 AND n % 2 = 0), CHECK (d > '2020-1-1'), CHECK (CASE n WHEN 1 THEN s IS NOT NULL ELSE true END), CHECK ((n, n) <> (1, 2)), CHECK (n NOT BETWEEN 3 AND 4), CHECK (s IN ('z')), CHECK (extract(year FROM d) < 3000), CHECK (substring(s FROM 1 FOR 2) <> 'it''s'));", "", "ALTER TABLE bin ADD CONSTRAINT extra CHECK (n < 100)", "bin", /has check constraint extra/],
+  ["a renamed index", `${BIN} CREATE INDEX by_size ON bin (size);`, "ALTER TABLE bin DROP COLUMN size; ALTER TABLE bin ADD size int; CREATE INDEX size_lookup ON bin (size)", "CREATE INDEX again ON bin (size, id)", "bin", /has index again on bin \(size, id\)/],
+  ["a unique constraint as an index", "CREATE TABLE bin (id int, code int, CONSTRAINT one UNIQUE (code));", "ALTER TABLE bin DROP CONSTRAINT one; CREATE UNIQUE INDEX one ON bin (code)", "CREATE UNIQUE INDEX two ON bin (id)", "bin"],
+  ["a generated column", "CREATE TABLE bin (w int, area int GENERATED ALWAYS AS (w*2+1) STORED);", "", "ALTER TABLE bin DROP COLUMN area; ALTER TABLE bin ADD area int GENERATED ALWAYS AS (w*3+1) STORED", "bin.area"],
+];
+
+// prettier-ignore
+const POSTGRES = [
+  ["type spellings", "CREATE TABLE bin (a int8, b varchar, c timestamptz (0), d numeric(7), e bool[], f serial, g bit varying(3), h interval day to second(2));", "", "ALTER TABLE bin ALTER d TYPE numeric(7,1)", "bin.d", /numeric\(7,1\) on staging; numeric\(7,0\) in the migrations/],
+  ["nullability", BIN, "", "ALTER TABLE bin ALTER size SET NOT NULL", "bin.size", /NOT NULL on staging; nullable in/],
+  ["a changed default function", "CREATE TABLE bin (a timestamptz DEFAULT CURRENT_TIMESTAMP, b timestamp DEFAULT (now() AT TIME ZONE 'utc'), c uuid DEFAULT gen_random_uuid(), d timestamptz DEFAULT 'now', e date DEFAULT now()::date);", "ALTER TABLE bin ALTER a SET DEFAULT now()", "ALTER TABLE bin ALTER a SET DEFAULT clock_timestamp()", "bin.a"],
+  ["intervals", "CREATE TABLE bin (a timestamptz DEFAULT now() + interval '36 hours', b interval DEFAULT '2 weeks', c interval DEFAULT 'P1D', d interval DEFAULT interval '3' day, e timestamptz DEFAULT now() + '1 year');", "", "ALTER TABLE bin ALTER a SET DEFAULT now() + interval '3 days'", "bin.a"],
+  ["documents and arrays", `CREATE TABLE bin (a jsonb DEFAULT '{"b":1.0,"a":[ ]}', b text[] DEFAULT '{"x", y}', c int[] DEFAULT ARRAY[1,2], d text[] DEFAULT ARRAY[]::text[], e bytea DEFAULT 'ab', f uuid DEFAULT 'A0EEBC999C0B4EF8BB6D6BB9BD380A11', g inet DEFAULT '10.0.0.1/32');`, "", `ALTER TABLE bin ALTER a SET DEFAULT '{"b":2,"a":[]}'`, "bin.a"],
+  ["a renamed sequence", "CREATE TABLE bin (id serial);", "ALTER SEQUENCE bin_id_seq RENAME TO counter", "ALTER TABLE bin ALTER id SET DEFAULT 0", "bin.id"],
+  ["expressions over renamed things", "CREATE TYPE heat AS ENUM ('dry', 'cold'); CREATE TABLE bin (a int CHECK (a > 0), h heat DEFAULT 'dry' CHECK (h <> 'dry' OR a = 1)); CREATE INDEX ON bin ((a + 1)) WHERE a > 2; ALTER TABLE bin RENAME a TO old_a; ALTER TABLE bin ADD a int; ALTER TYPE heat RENAME VALUE 'dry' TO 'warm';", "", "ALTER TYPE heat ADD VALUE 'hot' BEFORE 'cold'", "", /\('warm', 'hot', 'cold'\) on staging; \('warm', 'cold'\) in/],
+  ["a partial index", "CREATE TABLE bin (s varchar(9), gone timestamp); CREATE UNIQUE INDEX live ON bin (lower(s) text_pattern_ops, (s) DESC) WHERE gone IS NULL AND s SIMILAR TO 'a+';", "", "DROP INDEX live; CREATE UNIQUE INDEX live ON bin (lower(s) text_pattern_ops, (s) DESC) WHERE gone IS NOT NULL AND s SIMILAR TO 'a+'", "bin", /index live on bin differs/],
+  ["an index's method", `${BIN} CREATE INDEX by_size ON bin USING btree (size) INCLUDE (id);`, "REINDEX TABLE bin", "DROP INDEX by_size; CREATE INDEX by_size ON bin USING hash (size)", "bin"],
+  ["a foreign key's action", RACK, "ALTER TABLE rack RENAME CONSTRAINT rack_bin TO rack_fk", "ALTER TABLE rack DROP CONSTRAINT rack_fk, ADD CONSTRAINT rack_bin FOREIGN KEY (bin_id) REFERENCES bin ON DELETE CASCADE", "rack", /ON DELETE CASCADE on staging/],
+  ["another primary key", BIN, "ALTER TABLE bin RENAME CONSTRAINT bin_pkey TO pk", "ALTER TABLE bin DROP CONSTRAINT pk, ADD PRIMARY KEY (id, size)", "bin.size bin"],
+  ["an identity's kind", "CREATE TABLE bin (id int GENERATED BY DEFAULT AS IDENTITY);", "ALTER TABLE bin ALTER id RESTART 50", "ALTER TABLE bin ALTER id SET GENERATED ALWAYS", "bin.id"],
+  ["a replica identity", BIN, "", "ALTER TABLE bin REPLICA IDENTITY FULL", "bin", /FULL on staging; DEFAULT in/],
+  ["an extension's objects", `${BIN} CREATE EXTENSION citext; ALTER TABLE bin ADD mail citext;`, "CREATE EXTENSION pg_stat_statements; CREATE TABLE kept (id int); ALTER EXTENSION citext ADD TABLE kept; CREATE SCHEMA ext; ALTER EXTENSION citext SET SCHEMA ext", "ALTER TABLE bin ALTER mail TYPE text", "bin.mail"],
+  ["the host's schemas", "CREATE SCHEMA stock; CREATE TABLE stock.bin (id int);", "CREATE SCHEMA cron; CREATE TABLE cron.job (id int); CREATE TABLE public.scratch (id int)", "CREATE TABLE stock.spare (id int)", "spare"],
+  ["partitions", "CREATE TABLE scan (day date PRIMARY KEY, n int) PARTITION BY RANGE (day); CREATE TABLE scan_rest PARTITION OF scan DEFAULT; CREATE INDEX ON scan (n); CREATE TABLE note (day date REFERENCES scan);", "CREATE TABLE scan_30 PARTITION OF scan FOR VALUES FROM ('2030-01-01') TO ('2031-01-01')", "ALTER TABLE scan ADD by text", "scan.by"],
+  ["child tables", `${BIN} CREATE TABLE cold_bin (degrees int) INHERITS (bin);`, "CREATE TABLE bin_2030 () INHERITS (bin)", "ALTER TABLE bin ADD x int", "bin.x"],
+  ["a domain", "CREATE DOMAIN code AS varchar(4) NOT NULL; CREATE TABLE bin (c code);", "", "ALTER DOMAIN code DROP NOT NULL", "", /type code differs/],
+  ["what the replay cannot follow", `${BIN} CREATE TABLE tenants (name text); INSERT INTO tenants VALUES ('a'); DO $$ DECLARE n text; BEGIN FOR n IN SELECT name FROM tenants LOOP EXECUTE format('CREATE TABLE stock_%s (id int)', n); END LOOP; END $$;`, "", "ALTER TABLE bin ADD x int", "bin.x"],
+];
+
+// prettier-ignore
+const MYSQL = [
+  ["widths and synonyms", "CREATE TABLE bin (a int(5), b tinyint(4) unsigned, c bool, d year, e numeric, f serial, g mediumint(3) zerofill);", "ALTER TABLE bin MODIFY a int(9)", "ALTER TABLE bin MODIFY b tinyint", "bin.b"],
+  ["json", "CREATE TABLE bin (doc json NOT NULL);", "", "ALTER TABLE bin MODIFY doc json NULL", "bin.doc"],
+  ["the text NULL", "CREATE TABLE bin (a varchar(9) DEFAULT NULL, b varchar(9) DEFAULT 'NULL', c varchar(9) DEFAULT 'a\\\\b\\n', d varchar(9) CHARACTER SET utf8mb4 DEFAULT '📦');", "", "ALTER TABLE bin ALTER a SET DEFAULT 'NULL'", "bin.a"],
+  ["clocks", "CREATE TABLE bin (a datetime(3) DEFAULT NOW(3) ON UPDATE NOW(3), b datetime DEFAULT '2030-01-01', c date DEFAULT (CURRENT_DATE), d datetime DEFAULT (now() + INTERVAL 1 DAY), e char(36) DEFAULT (uuid()));", "", "ALTER TABLE bin MODIFY a datetime(3) DEFAULT NOW(3)", "bin.a", /no ON UPDATE on staging/],
+  ["bits and bytes", "CREATE TABLE bin (a bit(1) DEFAULT 0, b bit(4) DEFAULT b'0101', c varbinary(4) DEFAULT 'ab', d int DEFAULT 0x10, e set('x','y') DEFAULT 'y,x', f enum('On','Off') DEFAULT 'on', g binary(2) DEFAULT '');", "", "ALTER TABLE bin ALTER a SET DEFAULT 1", "bin.a"],
+  ["collations", "CREATE TABLE bin (a varchar(9) CHARACTER SET utf8 COLLATE utf8_bin, b varchar(9));", "ALTER TABLE bin MODIFY b varchar(9) CHARACTER SET latin1", "ALTER TABLE bin MODIFY a varchar(9) COLLATE utf8_general_ci", "bin.a", /COLLATE utf8mb3_general_ci on staging/],
+  ["letter case", BIN, "ALTER TABLE bin CHANGE size SIZE int", "ALTER TABLE bin MODIFY size bigint", "bin.size"],
+  ["the index behind a foreign key", RACK, "ALTER TABLE rack RENAME INDEX rack_bin TO other", "ALTER TABLE rack DROP FOREIGN KEY rack_bin; ALTER TABLE rack ADD CONSTRAINT rack_bin FOREIGN KEY (bin_id) REFERENCES bin (id) ON DELETE SET NULL", "rack"],
+  ["a foreign key made by hand", `${BIN} CREATE TABLE rack (bin_id int);`, "", "ALTER TABLE rack ADD FOREIGN KEY (bin_id) REFERENCES bin (id)", "rack", /has foreign key/],
+  ["prefixes and methods", "CREATE TABLE bin (a varchar(20), b text, KEY whole (a(20)) USING HASH, KEY part (b(10)), FULLTEXT words (b));", "", "ALTER TABLE bin DROP KEY part, ADD KEY part (b(12))", "bin"],
+  ["counters", "CREATE TABLE bin (id int AUTO_INCREMENT PRIMARY KEY);", "ALTER TABLE bin AUTO_INCREMENT = 70", "ALTER TABLE bin MODIFY id int", "bin.id"],
+  ["labels", "CREATE TABLE bin (s enum('dry', 'it''s'));", "", "ALTER TABLE bin MODIFY s enum('dry', 'it''s', 'hot')", "bin.s", /hot/],
+  ["conditions that the server rewrites", "CREATE TABLE bin (a int, s varchar(9), j json, v varchar(9) AS (json_unquote(json_extract(j, '$.v'))), CHECK (a), CHECK (NOT a OR s REGEXP '^[a-z]\\\\.'), CHECK (lcase(s) = s AND length(s) < 9), CHECK (ifnull(a, 0) MOD 2 = 0), CHECK (s <> 'é'), CHECK (a IS TRUE));", "", "ALTER TABLE bin ADD CONSTRAINT extra CHECK (a < 9)", "bin"],
+];
+
+for (const dialect of SERVERS)
+  describe(`drift on ${dialect}`, () => {
+    for (const [title, migration, harmless, byHand, subjects, message] of [
+      ...EVERYWHERE,
+      ...(dialect === "postgres" ? POSTGRES : MYSQL),
+    ])
+      it(title, () =>
+        withDatabase(dialect, async (url) => {
+          const files = { ...migrationFiles([migration]), ...configuration({ dialect }) };
+          const check = () => liveFindings(files, { after: migrationId(0), environment: { STAGING_URL: url } });
+          await query(url, migration + harmless);
+          assert.deepEqual(
+            (await check()).map((finding) => finding.message),
+            [],
+          );
+          await query(url, byHand);
+          const findings = await check();
+          const found = findings.map(({ table, column }) => [table, column].filter(Boolean).join("."));
+          assert.deepEqual(found, subjects.split(" "), findings.map((finding) => finding.message).join("\n"));
+          assert.ok(findings.every(({ code, severity }) => code === "schema-drift" && severity === "warning"));
+          if (message) assert.match(findings[0].message, message);
+        }),
+      );
+  });
