@@ -2,12 +2,13 @@ import { destinationFindings } from "../findings/drift/destination";
 import type { DestinationObservation, Observation } from "../findings/drift/observation";
 import type { Finding } from "../findings/finding";
 import { driftFixes } from "../fixes/drift";
-import type { Step } from "../history/history";
+import type { History, Step } from "../history/history";
 import type { DestinationTable, ObservedTable } from "../pipelines/destination";
 import { startOfFile, type Place } from "../text/place";
 import { ConnectionDrift, definitionsIn, orNone } from "./connection-drift";
 import type { AnalysisInputs } from "./inputs";
 import type { PipelineAnalysis, Reality } from "./pipeline";
+import { fixContext } from "./review";
 import { CONFIGURATION_FILE, type Settings } from "./settings";
 import type { SourceAnalysis } from "./source";
 import { memoize } from "../text/memo";
@@ -61,6 +62,7 @@ export class DriftAnalysis {
   realityOf(pipeline: PipelineAnalysis): Reality {
     const { source, configured } = pipeline;
     const observed = this.inputs.observations.ofPipeline(pipeline.name)?.tables;
+    if (!source.folder) return { observed, history: this.historyWithoutFiles(pipeline) };
     const position = configured.connection === undefined ? undefined : this.positionOf(source, configured.connection);
     return { observed, undeployed: position?.ledger && waitingIds(position) };
   }
@@ -91,18 +93,7 @@ export class DriftAnalysis {
         pipelines: this.pipelines.filter(
           (pipeline) => pipeline.source === source && (pipeline.configured.connection ?? connection) === connection,
         ),
-        fixesFor: (own, all) =>
-          driftFixes(
-            { connection, own, all },
-            {
-              files: this.inputs.files,
-              configurationFile: CONFIGURATION_FILE,
-              evolutionFolder: this.settings.evolutionFolder,
-              history: source.history(),
-              migrations: source.settings.migrations,
-              now: this.inputs.now,
-            },
-          ),
+        fixesFor: (own, all) => driftFixes({ connection, own, all }, fixContext(this.inputs, this.settings, source)),
       });
     this.drifts.set(observation, drift);
     return drift;
@@ -114,10 +105,19 @@ export class DriftAnalysis {
     return configured?.place ?? startOfFile(migrations.at(-1)?.file ?? CONFIGURATION_FILE);
   }
 
+  /** A source with no migrations is whatever its database holds. */
+  private historyWithoutFiles({ source, configured }: PipelineAnalysis): History | undefined {
+    const observations = this.inputs.observations.ofSource(source.settings.name);
+    const observation = observations.get(configured.connection ?? [...observations.keys()].sort()[0] ?? "");
+    return observation && asHistory(observation);
+  }
+
   private ofDestination(pipeline: PipelineAnalysis): readonly Finding[] {
     const observation = this.inputs.observations.ofPipeline(pipeline.name);
     if (!observation) return [];
-    const history = pipeline.source.history();
+    const reality = this.realityOf(pipeline);
+    if (!pipeline.source.folder && !reality.history) return [];
+    const history = pipeline.historyFor(reality);
     // A column that an evolution script added ahead of its migration is not left over.
     const isAwaited = ({ code, table, column }: Finding): boolean =>
       code === "destination-left-over" &&
@@ -136,7 +136,7 @@ export class DriftAnalysis {
   private readonly destinationDrift = memoize((pipeline: PipelineAnalysis) =>
     memoize((observation: DestinationObservation) =>
       memoize((applied: readonly Step[]) => {
-        const { initial } = pipeline.source.history();
+        const { initial } = pipeline.historyFor(this.realityOf(pipeline));
         const { tool, destination } = pipeline.configured;
         const predict = (observed?: readonly ObservedTable[]): readonly DestinationTable[] =>
           orNone(() => tool.predict(pipeline.inputFor({ initial, applied, pending: [] }, observed)).before());
@@ -153,3 +153,4 @@ export class DriftAnalysis {
 }
 
 const waitingIds = memoize(({ waiting }: Position) => new Set(waiting.map(({ id }) => id)));
+const asHistory = memoize(({ catalog }: Observation): History => ({ initial: catalog, applied: [], pending: [] }));

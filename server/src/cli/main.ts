@@ -80,6 +80,12 @@ program
   .option("--job <path>", "its Neosync job file")
   .action(lazily(async () => (await import("./commands/init")).init));
 program
+  .command("export-query")
+  .description("print the query that lists a warehouse's columns, for a pipeline's destination file")
+  .argument("<warehouse>", "as in the pipeline's settings")
+  .option("--schema <name>", "only this schema or dataset")
+  .action(lazily(async () => (await import("./commands/export-query")).exportQuery));
+program
   .command("lsp")
   .description("serve the language server on stdio")
   // Language clients add these to whatever they start.

@@ -2,8 +2,9 @@ import type { ReplayPlan } from "../../history/replay";
 import type { Folder, Ledger, Migration, Runner } from "../../runners/runner";
 import { counted } from "../../text/words";
 import type { Severity } from "../../pipelines/consequence";
-import { startOfFile, type Place } from "../../text/place";
+import type { Place } from "../../text/place";
 import type { Finding } from "../finding";
+import { firstLineOf } from "../folder-findings";
 import type { DriftCode } from "./codes";
 
 /** How far one database has come through a folder. Both lists are in the replay's order. */
@@ -75,7 +76,7 @@ export function ledgerFindings(position: Position, context: LedgerContext): Find
       severity,
       message,
       connection,
-      place: startOfFile(file),
+      place: firstLineOf(folder.files, file),
     });
     if (record?.status === "failed")
       return finding(
