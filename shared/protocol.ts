@@ -18,11 +18,13 @@ export interface SourceRef {
 
 export interface ConnectionRef extends SourceRef {
   readonly connection: string;
+  /** `connection` names a pipeline, and this is its destination. */
+  readonly destination?: boolean;
 }
 
 /** The user's own choices, which no repository can make for them. */
 export interface ConnectionChoices {
-  readonly switchedOn: readonly ConnectionRef[];
+  readonly switchedOn: readonly { readonly root: string; readonly key: string }[];
   /** Connections added in the editor. Their URLs hold no password. */
   readonly own: readonly (ConnectionRef & { readonly url: string })[];
   /** The servers, as `host:port`, that may be sent a stored password. */
@@ -74,7 +76,7 @@ export interface Row {
   readonly location?: Location;
   /** Decide which commands the row offers. */
   readonly tags?: readonly ("migration" | "pending" | "fixable" | "on" | "off" | "read")[];
-  readonly subject?: SchemaPoint;
+  readonly subject?: SchemaPoint | ConnectionRef;
 }
 
 export interface KeyedRow extends Row {
@@ -179,9 +181,12 @@ export interface Login {
 }
 
 export interface ConnectionTest {
-  readonly outcome: "ok" | "needs password" | "needs approval" | "failed";
+  /** What switches it on. It changes when the configuration points the connection elsewhere. */
+  readonly key: string;
+  readonly failed?: boolean;
   readonly message: string;
-  readonly login?: Login;
+  /** What the user can give to get further. */
+  readonly needs?: { readonly what: "password" | "approval"; readonly login: Login };
 }
 
 /** Client to server: reads a connection once. */

@@ -26,7 +26,7 @@ export function connectionCommands(server: Server, store: ConnectionStore): Reco
     addConnection: whenTrusted(() => connections.add()),
     testConnection: onConnection((ref) => connections.test(ref)),
     switchOn: onConnection((ref) => connections.switchOn(ref)),
-    switchOff: onConnection((ref) => store.update(ref, { on: false })),
+    switchOff: onConnection((ref) => store.update(ref, { key: undefined })),
     removeConnection: onConnection((ref) => store.forget(ref)),
   };
 }
@@ -76,14 +76,14 @@ class Connections {
   async switchOn(ref: ConnectionRef, password?: string): Promise<void> {
     const result = await this.signIn(ref, password);
     if (!result) return;
-    await this.store.update(ref, { on: true });
-    if (result.outcome !== "ok") void window.showErrorMessage(withoutLinks(result.message));
+    await this.store.update(ref, { key: result.key });
+    if (result.failed) void window.showErrorMessage(withoutLinks(result.message));
   }
 
   async test(ref: ConnectionRef): Promise<void> {
     const result = await this.signIn(ref);
-    if (result?.outcome === "ok") void window.showInformationMessage(withoutLinks(result.message));
-    else if (result) void window.showErrorMessage(withoutLinks(result.message));
+    if (result?.failed) void window.showErrorMessage(withoutLinks(result.message));
+    else if (result) void window.showInformationMessage(withoutLinks(result.message));
   }
 
   /** Tries the connection, asking for what it lacks. Undefined when the user gives up. */
@@ -93,13 +93,13 @@ class Connections {
       { location: ProgressLocation.Window, title: `Connecting to ${withoutLinks(ref.connection)}` },
       () => this.server.client.sendRequest(testConnectionRequest, ref),
     );
-    const { outcome, login, message } = result;
-    if (!login || outcome === "ok" || (outcome === "failed" && known === undefined)) return result;
-    if (outcome === "needs approval") {
+    if (!result.needs) return result;
+    const { what, login } = result.needs;
+    if (what === "approval") {
       if (!(await askApproval(login))) return undefined;
       await this.store.update(ref, { approved: login.server });
     } else {
-      const password = known ?? (await askPassword(login, message));
+      const password = known ?? (await askPassword(login, result.message));
       if (password === undefined) return undefined;
       await this.store.storePassword(ref, login, password);
     }

@@ -4,7 +4,8 @@ import type { ConnectionChoices, ConnectionRef, Login } from "../../shared/proto
 const KEY = "connections";
 
 interface StoredConnection extends ConnectionRef {
-  readonly on?: boolean;
+  /** Present while it is switched on. */
+  readonly key?: string;
   /** Only for a connection that the user added. */
   readonly url?: string;
   /** The server that the user approved for it. */
@@ -20,14 +21,14 @@ export class ConnectionStore {
   choices(): ConnectionChoices {
     const all = this.all();
     return {
-      switchedOn: all.filter(({ on }) => on).map(refOf),
+      switchedOn: all.flatMap(({ root, key }) => (key === undefined ? [] : { root, key })),
       own: all.flatMap((stored) => (stored.url === undefined ? [] : { ...refOf(stored), url: stored.url })),
       approved: all.flatMap(({ approved }) => approved ?? []),
       pollSeconds: workspace.getConfiguration("schemaDrift").get("pollInterval", 30),
     };
   }
 
-  find(ref: ConnectionRef): StoredConnection | undefined {
+  private find(ref: ConnectionRef): StoredConnection | undefined {
     return this.all().find((stored) => isSame(stored, ref));
   }
 
@@ -59,12 +60,14 @@ export class ConnectionStore {
   }
 }
 
-function refOf({ root, source, connection }: ConnectionRef): ConnectionRef {
-  return { root, source, connection };
+function refOf({ root, source, connection, destination }: ConnectionRef): ConnectionRef {
+  return { root, source, connection, destination };
 }
 
 function isSame(a: ConnectionRef, b: ConnectionRef): boolean {
-  return a.root === b.root && a.source === b.source && a.connection === b.connection;
+  return (
+    a.root === b.root && a.source === b.source && a.connection === b.connection && !a.destination === !b.destination
+  );
 }
 
 /** Secrets are shared by all workspaces. */

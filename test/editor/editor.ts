@@ -14,7 +14,7 @@ export async function openEditor(folder: string, settings = {}) {
     pane,
     row,
     statusBar: page.locator('[id$="schemaDrift.status"]'),
-    preview: page.frameLocator("iframe.webview").frameLocator("#active-frame"),
+    webview: page.frameLocator("iframe.webview").frameLocator("#active-frame"),
 
     /** Does not wait for the command, which may be waiting for the user. */
     start: (command, ...values) =>
@@ -44,6 +44,29 @@ export async function openEditor(folder: string, settings = {}) {
             selected: shown.document.getText(shown.selection),
           },
       ),
+
+    textOf: (file) =>
+      run(async (vscode, path) => (await vscode.workspace.openTextDocument(path)).getText(), join(folder, file)),
+
+    /** The two sides of the diff editor. */
+    diff: () =>
+      run(({ window, workspace }) => {
+        const { original, modified } = window.tabGroups.activeTabGroup.activeTab.input;
+        return Promise.all([original, modified].map(async (uri) => (await workspace.openTextDocument(uri)).getText()));
+      }),
+
+    /** Undoes the last edit to the file, in every file that it touched. */
+    async undo(file) {
+      await editor.open(file);
+      let done = false;
+      const undoing = editor.command("undo").finally(() => (done = true));
+      const confirm = page
+        .locator(".monaco-dialog-box")
+        .getByRole("button", { name: /^(Undo|Yes)/ })
+        .first();
+      await until(async () => ((await confirm.isVisible()) ? confirm.click() : done));
+      await undoing;
+    },
 
     /** The errors and warnings in a file, or in all. */
     alarms: (file = "") =>

@@ -58,6 +58,7 @@ export async function launch(folder: string, settings = {}) {
   return {
     page,
     run,
+    profile: join(home, "data"),
     async reload() {
       const reloading = run(
         (vscode) => void setTimeout(vscode.commands.executeCommand, 0, "workbench.action.reloadWindow"),

@@ -62,10 +62,10 @@ export async function resolveCodeAction(session: Session, action: CodeAction): P
   try {
     const edits = context && (await editsOf(context, finding, action.title));
     if (!edits) throw new InputError("The files have changed, and this fix no longer applies.");
-    // A new file is work that the user must read and run, so it is shown.
-    const created = session.options.extension ? edits.find(({ kind }) => kind === "create") : undefined;
-    const shown = created && [context.root.documents.uriOf(created.file)];
-    const command = shown && { title: "Show the new file", command: COMMANDS.showFile, arguments: shown };
+    // An edit elsewhere is one that the user must read and save, so that file is shown.
+    const other = edits.find(({ kind }) => kind === "create") ?? edits.find(({ file }) => file !== context.file);
+    const shown = session.options.extension && other ? [context.root.documents.uriOf(other.file)] : undefined;
+    const command = shown && { title: "Show the edit", command: COMMANDS.showFile, arguments: shown };
     return { ...action, edit: workspaceEditOf(context.root, edits), command };
   } catch (error) {
     throw error instanceof InputError ? new ResponseError(LSPErrorCodes.RequestFailed, error.message) : error;

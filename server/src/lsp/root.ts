@@ -3,9 +3,13 @@ import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Connection } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
+import type { ConnectionChoices, InitializationOptions } from "../../../shared/protocol";
+import type { Analysis } from "../analysis/analysis";
 import { CONFIGURATION_FILE } from "../analysis/settings";
+import { InputError } from "../text/input-error";
 import type { Workspace } from "../workspace/workspace";
 import { Authors } from "./authors";
+import { Databases } from "./databases";
 import { Diagnostics } from "./diagnostics";
 import { DiskChanges } from "./disk-changes";
 import { Documents } from "./documents";
@@ -20,10 +24,14 @@ const EARLY_MS = 40;
 export interface RootHost {
   readonly connection: Connection;
   readonly clientWatches: boolean;
+  readonly options: InitializationOptions;
+  readonly choices: ConnectionChoices | undefined;
   /** Where folders are nested, only one of them speaks for a file. */
   speaksFor(root: Root, file: string): boolean;
   /** The root has begun or finished work, or has more to show. */
   changed(): void;
+  /** A fault of ours has stopped the work. */
+  failed(error: unknown): void;
 }
 
 /** One workspace folder: keeps its analysis in step with the editor and the disk, and publishes its diagnostics. */
@@ -31,6 +39,7 @@ export class Root {
   readonly documents: Documents;
   readonly authors: Authors;
   readonly disk: DiskChanges;
+  readonly databases: Databases;
   /** The last finished analysis. */
   snapshot: Snapshot | undefined;
   private readonly diagnostics: Diagnostics;
@@ -40,6 +49,8 @@ export class Root {
   private readonly onDisk = new Set<string>();
   private working: Promise<void> | undefined;
   private disposed = false;
+  /** The analysis whose connections are being watched. */
+  private synced: Analysis | undefined;
 
   constructor(
     readonly uri: string,
@@ -54,6 +65,7 @@ export class Root {
     this.authors = new Authors(folder, () => host.changed());
     const warn = (message: string): void => connection.console.warn(message);
     this.disk = new DiskChanges(workspace, (paths) => this.diskChanged(paths), { clientWatches, warn });
+    this.databases = new Databases(uri, workspace, host, () => this.update());
   }
 
   get busy(): boolean {
@@ -82,11 +94,16 @@ export class Root {
     this.update();
   }
 
+  choicesChanged(): void {
+    this.synced = undefined;
+    this.update();
+  }
+
   /** Brings the snapshot and the diagnostics up to date. */
   update(): void {
     this.working ??= this.work().catch((error: unknown) => {
       this.working = undefined;
-      this.host.connection.console.error(error instanceof Error ? (error.stack ?? error.message) : String(error));
+      this.host.failed(error);
     });
     this.host.changed();
   }
@@ -105,6 +122,7 @@ export class Root {
   dispose(): void {
     this.disposed = true;
     this.disk.dispose();
+    this.databases.watcher.dispose();
     this.diagnostics.publishAll([], new Set());
   }
 
@@ -114,6 +132,8 @@ export class Root {
       await this.takeQueue();
       if (this.disposed) return;
       if (queue.everything || queue.paths.size + queue.texts.size > 0) continue;
+      if (this.synced !== this.workspace.analysis) this.databases.sync();
+      this.synced = this.workspace.analysis;
       const deadline = performance.now() + SLICE_MS;
       if (this.workspace.analysis.advance(() => performance.now() > deadline)) break;
       this.answerEarly();
@@ -125,16 +145,28 @@ export class Root {
   }
 
   private async takeQueue(): Promise<void> {
-    const { queue, workspace, documents } = this;
+    const { queue, workspace } = this;
     const [texts, paths, everything] = [[...queue.texts], [...queue.paths], queue.everything];
     queue.texts.clear();
     queue.paths.clear();
     queue.everything = false;
-    const noted = texts.map((file) => workspace.setText(file, documents.textOf(file)));
+    const noted = texts.map((file) => this.setText(file));
     if (everything || paths.length > 0) {
       this.dropDeletedDocuments();
       await workspace.diskChanged(everything ? undefined : paths);
     } else if (noted.includes(false)) await workspace.reopen();
+  }
+
+  private setText(file: string): boolean {
+    const text = this.documents.textOf(file);
+    try {
+      return this.workspace.setText(file, text);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      // The saved file cannot be read. Opening the analysis again reports that, if it matters.
+      this.workspace.files.setUnsaved(file, text);
+      return false;
+    }
   }
 
   /** A switch of branch may delete a file that is open. Its text counts again once it is typed in, or comes back. */
@@ -170,15 +202,16 @@ export class Root {
   private publish(): void {
     const { analysis } = this.workspace;
     const earlier = this.snapshot?.analysis;
-    this.snapshot = takeSnapshot(analysis);
+    const links = this.databases.watcher.states();
+    this.snapshot = takeSnapshot(analysis, links);
     const isOurs = (file: string): boolean => this.host.speaksFor(this, file);
-    const isFollowed = (file: string): boolean =>
-      file === CONFIGURATION_FILE || (file.endsWith(".sql") ? !!analysis.sourceOf(file) : analysis.sources.length > 0);
+    const isFollowed = (file: string): boolean => file === CONFIGURATION_FILE || analysis.sources.length > 0;
     this.diagnostics.publishAll(
       this.snapshot.findings.filter(({ place }) => isOurs(place.file)),
       new Set([...this.unanswered.keys()].filter((file) => isFollowed(file) && isOurs(file))),
     );
     this.unanswered.clear();
+    this.databases.keep(links);
     if (analysis !== earlier) setImmediate(() => this.disposed || this.disk.followAnalysis());
   }
 }

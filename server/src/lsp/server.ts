@@ -14,12 +14,14 @@ import {
   addPipelineRequest,
   childrenRequest,
   choicesRequest,
+  connectionsNotification,
   fixesRequest,
   pointsRequest,
   previewRequest,
   refreshNotification,
   schemaRequest,
   setDialectRequest,
+  testConnectionRequest,
   type InitializationOptions,
 } from "../../../shared/protocol";
 import { codeActions, resolveCodeAction } from "./code-actions";
@@ -72,8 +74,13 @@ export function serve(): void {
   connection.onRequest(choicesRequest, choices);
   connection.onRequest(addPipelineRequest, (params) => addPipeline(session, params));
   connection.onRequest(setDialectRequest, (params) => setDialect(session, params));
+  connection.onRequest(testConnectionRequest, (ref) => session.testConnection(ref));
+  connection.onNotification(connectionsNotification, (chosen) => session.choose(chosen));
   connection.onNotification(refreshNotification, () => {
-    for (const root of session.roots) root.diskChanged();
+    for (const root of session.roots) {
+      root.diskChanged();
+      void root.databases.watcher.checkNow();
+    }
   });
   connection.listen();
 }

@@ -1,5 +1,7 @@
 import {
   DidChangeWatchedFilesNotification,
+  MessageType,
+  ShowMessageNotification,
   type ClientCapabilities,
   type Connection,
   type TextDocuments,
@@ -7,10 +9,17 @@ import {
 } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
-import type { InitializationOptions, SourceRef } from "../../../shared/protocol";
+import type {
+  ConnectionChoices,
+  ConnectionRef,
+  ConnectionTest,
+  InitializationOptions,
+  SourceRef,
+} from "../../../shared/protocol";
 import { CONFIGURATION_FILE } from "../analysis/settings";
 import { InputError } from "../text/input-error";
 import { Workspace } from "../workspace/workspace";
+import { isLink } from "./databases";
 import { Root, type RootHost } from "./root";
 import type { Snapshot, SourceSnapshot } from "./snapshot";
 
@@ -33,7 +42,9 @@ export interface SourceContext {
 export class Session implements RootHost {
   capabilities: ClientCapabilities = {};
   options: InitializationOptions = {};
+  choices: ConnectionChoices | undefined;
   roots: readonly Root[] = [];
+  private hasFailed = false;
   private opening = Promise.resolve();
   private readonly listeners: (() => void)[] = [];
 
@@ -73,6 +84,16 @@ export class Session implements RootHost {
     for (const listener of this.listeners) listener();
   }
 
+  failed(error: unknown): void {
+    this.connection.console.error(error instanceof Error ? (error.stack ?? error.message) : String(error));
+    this.changed();
+    // Stale findings must not pass for current ones, and one notice is enough.
+    if (this.hasFailed) return;
+    this.hasFailed = true;
+    const message = "Schema Drift could not finish its analysis, so its findings may be out of date. Its log says why.";
+    void this.connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Error, message });
+  }
+
   speaksFor(root: Root, file: string): boolean {
     return this.roots.length === 1 || this.ownerOf(root.documents.uriOf(file))?.root === root;
   }
@@ -104,6 +125,17 @@ export class Session implements RootHost {
     return found;
   }
 
+  choose(choices: ConnectionChoices): void {
+    this.choices = choices;
+    for (const root of this.roots) root.choicesChanged();
+  }
+
+  async testConnection(ref: ConnectionRef): Promise<ConnectionTest> {
+    const { root } = this.sourceAt(ref);
+    await root.settled();
+    return root.databases.test(this.sourceAt(ref).source.links.find(({ link }) => isLink(link, ref)));
+  }
+
   private inRoots(uri: string, act: (root: Root, file: string) => void): void {
     for (const root of this.roots) {
       const file = root.documents.fileOf(uri);
@@ -124,8 +156,7 @@ export class Session implements RootHost {
       const gone = this.roots.filter((root) => removed.some(({ uri }) => uri === root.uri));
       this.roots = this.roots.filter((root) => !gone.includes(root));
       for (const root of gone) root.dispose();
-      for (const folder of added)
-        await this.add(folder).catch((error: unknown) => this.connection.console.error(String(error)));
+      for (const folder of added) await this.add(folder).catch((error: unknown) => this.failed(error));
       for (const root of this.roots) root.update();
       this.changed();
     });

@@ -7,6 +7,8 @@ import type { History, Step } from "../history/history";
 import type { Prediction } from "../pipelines/tool";
 import { InputError } from "../text/input-error";
 import { startOfFile } from "../text/place";
+import { titleOf } from "../workspace/connections-links";
+import type { LinkState } from "../workspace/connections-watcher";
 
 export interface PipelineSnapshot {
   readonly analysis: PipelineAnalysis;
@@ -19,6 +21,8 @@ export interface SourceSnapshot {
   readonly analysis: SourceAnalysis;
   readonly history: History;
   readonly pipelines: readonly PipelineSnapshot[];
+  /** Its connections, and its pipelines' destinations. */
+  readonly links: readonly LinkState[];
 }
 
 /** A finished analysis. Hover and the views read the last one, so they never wait for a replay. */
@@ -35,19 +39,29 @@ export interface MigrationSnapshot {
   readonly pending: boolean;
 }
 
-export function takeSnapshot(analysis: Analysis): Snapshot {
-  const findings = [...analysis.findings(), ...analysis.problems().map(problemFinding)];
+export function takeSnapshot(analysis: Analysis, links: readonly LinkState[]): Snapshot {
+  const findings = [
+    ...analysis.findings(),
+    ...analysis.problems().map(problemFinding),
+    ...links.flatMap(failureFinding),
+  ];
   const ofPipeline = (pipeline: PipelineAnalysis): PipelineSnapshot => {
     const prediction = analysis.predict(pipeline);
     return prediction instanceof InputError
       ? { analysis: pipeline, findings: [problemFinding(prediction)] }
       : { analysis: pipeline, prediction, findings: findings.filter((finding) => finding.pipeline === pipeline.name) };
   };
-  const sources = analysis.sources.map((source) => ({
-    analysis: source,
-    history: source.history(),
-    pipelines: analysis.pipelines.filter((pipeline) => pipeline.source === source).map(ofPipeline),
-  }));
+  const sources = analysis.sources.map((source) => {
+    const pipelines = analysis.pipelines.filter((pipeline) => pipeline.source === source);
+    const isOwn = ({ link: { role, owner } }: LinkState): boolean =>
+      role === "source" ? owner === source.settings.name : pipelines.some(({ name }) => name === owner);
+    return {
+      analysis: source,
+      history: source.history(),
+      pipelines: pipelines.map(ofPipeline),
+      links: links.filter(isOwn),
+    };
+  });
   return { analysis, sources, findings };
 }
 
@@ -61,6 +75,13 @@ export function migrationIn({ sources }: Snapshot, file: string): MigrationSnaps
 
 export function isAlarm({ severity }: Finding): boolean {
   return severity !== "info";
+}
+
+/** A database that cannot be read must never pass for one without drift. */
+function failureFinding({ link, failure }: LinkState): Finding[] {
+  if (!failure || !link.place) return [];
+  const message = `Cannot read ${titleOf(link)}, so its drift is unknown. ${failure.message}`;
+  return [{ code: "invalid-input", severity: "warning", message, place: link.place }];
 }
 
 function problemFinding({ message, place = startOfFile(CONFIGURATION_FILE) }: InputError): Finding {

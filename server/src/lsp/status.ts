@@ -43,7 +43,8 @@ export function pendingRule({ source: { analysis } }: SourceContext): string {
 
 function statusOf(session: Session, busy: boolean): Status {
   const alarms = session.roots.flatMap(({ snapshot }) => snapshot?.findings.filter(isAlarm) ?? []);
-  const drift = alarms.filter(({ connection }) => connection !== undefined).length;
+  const links = session.sources().flatMap(({ source }) => source.links);
+  const drift = links.flatMap(({ findings }) => findings.filter(isAlarm)).length;
   const pipelines = alarms.filter(({ connection, pipeline }) => connection === undefined && pipeline !== undefined);
   return {
     busy,
@@ -52,19 +53,19 @@ function statusOf(session: Session, busy: boolean): Status {
       .map((root) => ({ root: root.uri, folders: undecidedIn(root).map(({ folder }) => folder || root.name) }))
       .filter(({ folders }) => folders.length > 0),
     alarms: { all: alarms.length, drift, pipelines: pipelines.length },
-    unreachable: [],
+    unreachable: links.filter(({ status }) => status === "failed").map(({ link }) => link.name),
   };
 }
 
 function sourceStatus(context: SourceContext): SourceStatus {
   const { root, ref, label, source } = context;
-  const { folder, plan, settings } = source.analysis;
+  const { folder, plan } = source.analysis;
   return {
     ...ref,
     label,
     folder: folder && root.documents.uriOf(folder.path),
     pending: plan.pending.length,
     rule: pendingRule(context),
-    connections: settings.connections.map(({ name }) => name),
+    connections: source.links.filter(({ link }) => link.role === "source").map(({ link }) => link.name),
   };
 }

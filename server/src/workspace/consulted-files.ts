@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Files } from "../text/files";
+import { NOT_SEARCHED } from "./disk-files";
 
 /** What may be, or may hold, a migration folder that a search of the workspace has not met yet. */
 const MIGRATION_LIKE = /\.sql$|migrat[^/]*$/i;
@@ -25,7 +26,7 @@ export class ConsultedFiles implements Files {
   /** Whether the analysis may differ once the file does. */
   matters(file: string): boolean {
     if (this.files.has(file) || ancestorsOf(file).some((folder) => this.listed.has(folder))) return true;
-    return this.listed.has("") && MIGRATION_LIKE.test(file);
+    return this.listed.has("") && MIGRATION_LIKE.test(file) && !file.split("/").some((name) => NOT_SEARCHED.test(name));
   }
 
   /** The folders that were listed, and those on the way to all that was looked at. The root is not among them. */

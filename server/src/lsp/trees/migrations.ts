@@ -6,6 +6,7 @@ import { startOfFile } from "../../text/place";
 import { counted } from "../../text/words";
 import type { SourceContext } from "../session";
 import { pendingRule } from "../status";
+import { seenNodes } from "./drift";
 import { alarmIcon, EFFECT_ICONS, joined, SEVERITY_ICONS, type Node } from "./node";
 
 const FEW = 3;
@@ -23,7 +24,11 @@ export function migrationNodes(context: SourceContext): Node[] {
     const children = (): Node[] => steps.map((step) => migrationNode(context, step, steps === pending)).reverse();
     return steps.length > 0 ? [{ key: label, row, children, expanded: true }] : [];
   };
-  return [...group("Pending", "git-pull-request", pending), ...group("Applied", "git-merge", applied)];
+  return [
+    ...group("Pending", "git-pull-request", pending),
+    ...seenNodes(context),
+    ...group("Applied", "git-merge", applied),
+  ];
 }
 
 function migrationNode(context: SourceContext, step: Step, pending: boolean): Node {

@@ -3,6 +3,7 @@ import type { KeyedRow, TreeName, TreePath } from "../../../../shared/protocol";
 import { DIALECT_TITLES } from "../../schema/dialect-name";
 import { actionsFor } from "../code-actions";
 import type { Session, SourceContext } from "../session";
+import { driftNodes, seenNodes } from "./drift";
 import { migrationNodes } from "./migrations";
 import { joined, type Node } from "./node";
 import { pipelineNodes } from "./pipelines";
@@ -10,9 +11,9 @@ import { tableNodes } from "./tables";
 
 const TREES: Readonly<Record<TreeName, (context: SourceContext, search?: string) => readonly Node[]>> = {
   migrations: migrationNodes,
-  tables: tableNodes,
+  tables: (context, search) => [...seenNodes(context, search), ...tableNodes(context, search)],
   pipelines: pipelineNodes,
-  drift: () => [],
+  drift: driftNodes,
 };
 
 export function children(session: Session, params: TreePath & { limit: number }): { rows: KeyedRow[]; total: number } {
