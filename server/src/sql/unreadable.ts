@@ -10,6 +10,9 @@ const SQL_DDL = new RegExp(
 const BUILDER_DDL =
   /\b(?:(create_?table|rename_?table)|(?:add|alter|change|create|drop|remove|rename)_?(?:table|column|index|constraint|foreign_?key)s?)\s*\(\s*(?:["'`]([\w.]+))?/gi;
 
+/** Liquibase's changelogs, as in `tableName="orders"`. */
+const CHANGELOG_TABLE = /\b(?:base|old|new)?tableName["']?\s*[:=]\s*["']?(\w+)/gi;
+
 /** Marks the tables that a text which we cannot replay seems to create or alter. Reading or writing rows is no cause. */
 export function doubtTablesIn(execution: Execution, text: string, reason: string): void {
   const targets = [
@@ -18,6 +21,7 @@ export function doubtTablesIn(execution: Execution, text: string, reason: string
       name,
     })),
     ...[...text.matchAll(BUILDER_DDL)].map(([, creating, name]) => ({ creates: creating !== undefined, name })),
+    ...[...text.matchAll(CHANGELOG_TABLE)].map(([, name]) => ({ creates: true, name })),
   ].map(({ creates, name }) => ({ creates, name: bareName(name ?? "") }));
   if (targets.length === 0) return;
   // A name that is computed may be any table that the text mentions.

@@ -1,31 +1,92 @@
+import { qualify } from "../ddl/lookup";
 import type { Statement } from "../dialect";
-import type { Execution } from "../execution";
-import type { Cursor } from "../syntax/cursor";
+import type { Execution, SessionSlot } from "../execution";
+import { Cursor, parseOrRefuse, ParseError } from "../syntax/cursor";
+import { SQLSERVER_INFORMATION_SCHEMA, SYS_VIEWS } from "./catalog/sys";
+import { SQLSERVER_FUNCTIONS } from "./catalog/sys-functions";
+import { viewNamed } from "./catalog/view";
+import { parseBatch, parseStep } from "./grammar/tsql";
+import { inFrame, runSteps } from "./interpreter";
+import type { Language } from "./language";
+import type { Step } from "./steps";
+import { UNKNOWN, type Truth } from "./value";
+import { LOCALS } from "./variables";
+
+/** Whether the batch is still running, after the `RETURN` statements so far. */
+const RUNNING: SessionSlot<Truth> = { initial: true };
+const PLAIN_VERBS = ["CREATE", "ALTER", "DROP", "INSERT", "DELETE", "MERGE", "TRUNCATE"];
+
+const SQLSERVER: Language = {
+  parseDynamic: (_, sql) => parseBatch(sql),
+  parseBody: (_, { body }) => parseBatch(body),
+  schemas: (execution, qualifier) => [qualify(execution, { qualifiers: [qualifier ?? ""], name: "" }).schema],
+  view(qualifier, name) {
+    if (qualifier === "information_schema") return viewNamed(SQLSERVER_INFORMATION_SCHEMA, name);
+    return qualifier === "sys" || name.startsWith("sys") ? viewNamed(SYS_VIEWS, name) : undefined;
+  },
+  functions: SQLSERVER_FUNCTIONS,
+};
 
 /** Undefined when the statement is not procedural. */
 export function compileProcedural(sql: string): Statement | undefined {
-  void sql;
-  return undefined;
+  const cursor = new Cursor("sqlserver", sql);
+  if (cursor.atAny(...PLAIN_VERBS)) return undefined;
+  const step = parseOrRefuse(() => {
+    const parsed = parseStep(cursor);
+    if (parsed.kind !== "sql") cursor.expectEnd();
+    return parsed;
+  });
+  if (typeof step === "function") return step;
+  return step.kind === "sql" ? undefined : (execution) => runInBatchFrame(execution, sql, step);
+}
+
+function runInBatchFrame(execution: Execution, text: string, step: Step): void {
+  inFrame(execution, { language: SQLSERVER, text }, (frame) => {
+    runSteps(frame, [step]);
+    const running = frame.jumps.length === 0 || (frame.alive && UNKNOWN);
+    frame.land(0, () => true);
+    if (running !== true) execution.set(RUNNING, running);
+  });
 }
 
 /** Consumes one statement of a batch, with all that is nested in it, but not its semicolon. Never throws. */
 export function skipStatement(cursor: Cursor): void {
-  cursor.skipTo(";");
+  const { position } = cursor;
+  try {
+    parseStep(cursor);
+  } catch (error) {
+    if (!(error instanceof ParseError)) throw error;
+    // What follows a broken statement cannot be told from it.
+    if (cursor.position === position) cursor.next();
+    while (!cursor.atEnd() && (error.code === "limit-exceeded" || !cursor.at(";"))) cursor.next();
+  }
 }
 
 /** Forgets the variables and cursors of the batch before, and that it has returned. */
 export function beginBatch(execution: Execution): void {
-  void execution;
+  execution.set(LOCALS, LOCALS.initial);
+  execution.set(RUNNING, true);
 }
 
-/** Whether a `RETURN` has ended the batch, so that its other statements do not run. */
-export function batchHasReturned(execution: Execution): boolean {
-  void execution;
-  return false;
+/** Runs a top-level statement, as far as the batch has not returned. */
+export function runInBatch(execution: Execution, statement: Statement): void {
+  const running = execution.isNested || execution.get(RUNNING);
+  if (running === true) statement(execution);
+  else if (running)
+    inFrame(execution, { language: SQLSERVER, text: "" }, (frame) => frame.perhaps(false, () => statement(execution)));
 }
 
-/** The columns of its own table that a trigger's body sets. */
-export function triggerAssigns(body: string): string[] | "unknown" {
-  void body;
-  return "unknown";
+/** The columns that a trigger's body sets, in whichever table. */
+export function triggerAssigns(body: string): string[] {
+  const cursor = new Cursor("sqlserver", body);
+  const names = new Set<string>();
+  let inList = false;
+  while (!cursor.atEnd()) {
+    const { key } = cursor.next();
+    inList = key === "SET" || (inList && !["FROM", "WHERE", ";", "SELECT"].includes(key));
+    const name =
+      inList && (key === "SET" || key === ",") ? cursor.attempt(() => cursor.qualifiedName())?.name : undefined;
+    if (name !== undefined && cursor.atAny("=", "+=")) names.add(name);
+  }
+  return [...names];
 }

@@ -1,0 +1,191 @@
+import { keyOf } from "../../schema/catalog";
+import type { Routine, RoutineParameter } from "../../schema/objects";
+import { quoteText } from "../../schema/quote";
+import type { Place, Span } from "../../text/place";
+import type { Execution } from "../execution";
+import { literal, type Call, type Expression } from "../syntax/ast";
+import { ParseError } from "../syntax/cursor";
+import { doubtTablesIn } from "../unreadable";
+import type { Frame } from "./frame";
+import { readExpression } from "./grammar/reading";
+import { inFrame, runToEnd, withOwnLocals } from "./interpreter";
+import { valueOf } from "./query/evaluate";
+import { runDynamic, runSql, type Binding } from "./rows";
+import { RETURNED_ROWS, RETURNED_VALUE, type CallProcedure, type Step } from "./steps";
+import { isKnown, orUnknown, Result, textOf, UNKNOWN, UNKNOWN_ROWS, type Value } from "./value";
+
+const bodies = new WeakMap<Routine, readonly Step[] | undefined>();
+
+/** The routines that the call may mean. Types tell overloads apart only where an argument plainly does not fit. */
+export function routinesFor(frame: Frame, call: Call, args: readonly Value[]): readonly Routine[] {
+  const { catalog } = frame.execution;
+  if (catalog.routines.size === 0) return [];
+  for (const schema of frame.schemas(call.schema)) {
+    const named = (name: string): readonly Routine[] | undefined =>
+      catalog.routines.get(keyOf(catalog.dialect, { schema, name }));
+    const overloads = named(call.name) ?? named(frame.fold(call.name));
+    if (!overloads) continue;
+    const callable = overloads.filter((routine) => accepts(frame, routine, call));
+    const fitting = callable.filter((routine) => inputsOf(routine).every(({ type }, at) => fits(args[at], type)));
+    return fitting.length > 0 ? fitting : callable;
+  }
+  return [];
+}
+
+function inputsOf({ kind, parameters }: Routine): readonly RoutineParameter[] {
+  return kind === "procedure" ? parameters : parameters.filter(({ mode }) => mode !== "out");
+}
+
+function accepts(frame: Frame, routine: Routine, call: Call): boolean {
+  const inputs = inputsOf(routine);
+  if (call.args.length > inputs.length && inputs.at(-1)?.mode !== "variadic") return false;
+  return inputs.every((input, at) => input.defaultSql !== undefined || argumentFor(frame, call, input, at) >= 0);
+}
+
+function fits(value: Value | undefined, type: string): boolean {
+  if (typeof value === "number") return /int|numeric|double|real|decimal/.test(type);
+  if (Array.isArray(value)) return type.endsWith("]");
+  return typeof value !== "string" || !isKnown(value) || /text|char|name/.test(type) !== type.endsWith("]");
+}
+
+/** The index of the argument that fills the parameter, or -1. */
+function argumentFor(frame: Frame, { args, names = [] }: Call, { name }: RoutineParameter, position: number): number {
+  if (position < args.length && names[position] === undefined) return position;
+  return names.findIndex((other) => other !== undefined && frame.fold(other) === frame.fold(name));
+}
+
+/** What a function returns, as rows. Where several overloads fit, each may be the one. */
+export function callFunction(frame: Frame, routines: readonly Routine[], call: Call, args: readonly Value[]): Result {
+  const [only] = routines;
+  if (only && routines.length === 1) return invoke(frame, only, call, args).result;
+  frame.fork(routines.map((routine) => () => void invoke(frame, routine, call, args)));
+  return UNKNOWN_ROWS;
+}
+
+/** For a text that could not be read: the routines that it names may have run. */
+export function doubtCallsIn(execution: Execution, text: string): void {
+  const { catalog } = execution;
+  const words = new Set(text.toLowerCase().match(/\w+/g));
+  for (const routine of [...catalog.routines.values()].flat())
+    if (words.has(routine.name.toLowerCase()))
+      doubtTablesIn(execution, routine.body, `the call of ${routine.name} cannot be followed`);
+}
+
+export function callProcedure(frame: Frame, { call }: CallProcedure): void {
+  const args = call.args.map((arg) => valueOf(frame, arg));
+  const routines = routinesFor(frame, call, args);
+  const [routine] = routines;
+  if (routines.length > 1) callFunction(frame, routines, call, args);
+  else if (routine) {
+    const { locals } = invoke(frame, routine, call, args);
+    for (const [at, parameter] of routine.parameters.entries())
+      if (parameter.mode.endsWith("out"))
+        assignOutput(frame, call.args[argumentFor(frame, call, parameter, at)], locals[at]);
+  } else if (frame.dialect === "sqlserver") callSystemProcedure(frame, call, args);
+}
+
+function assignOutput(frame: Frame, target: Expression | undefined, value: Value | undefined): void {
+  const name = target?.kind === "variable" ? target.name : target?.kind === "name" ? target.parts.at(-1) : undefined;
+  if (name !== undefined) frame.assign(name, orUnknown(value));
+}
+
+function callSystemProcedure(frame: Frame, call: Call, args: readonly Value[]): void {
+  if (call.name.toLowerCase() === "sp_executesql") {
+    const declared =
+      textOf(args[1] ?? "")
+        .toLowerCase()
+        .match(/@\w+/g) ?? [];
+    const parameters = args.slice(2).map((value, at): Binding => [call.names?.[at + 2] ?? declared[at] ?? "", value]);
+    const { outputs } = runDynamic(frame, args[0] ?? null, parameters);
+    for (const [at, value] of outputs.entries()) assignOutput(frame, call.args[at + 2], value);
+    return;
+  }
+  const spelled = args.map((value, at) => {
+    const text = value === null ? "NULL" : quoteText("sqlserver", textOf(value));
+    return call.names?.[at] === undefined ? text : `${call.names[at]} = ${text}`;
+  });
+  const { place } = frame.execution;
+  if (/^sp_\w+$/i.test(call.name))
+    frame.execution.nested(
+      () => place,
+      () => runSql(frame, `EXEC ${call.name} ${spelled.join(", ")}`, 0),
+    );
+}
+
+function invoke(
+  caller: Frame,
+  routine: Routine,
+  call: Call,
+  args: readonly Value[],
+): { result: Result; locals: Value[] } {
+  const { execution } = caller;
+  const steps = bodyOf(caller, routine);
+  const invocation = [routine.name, ...args.map((arg) => (isKnown(arg) ? textOf(arg) : UNKNOWN))].join();
+  let outcome = { result: UNKNOWN_ROWS, locals: [] as Value[] };
+  if (!steps) doubtTablesIn(execution, routine.body, `the body of ${routine.name} cannot be followed`);
+  if (!steps || recursOnData(caller, routine, invocation)) return outcome;
+  const run = (frame: Frame): void => {
+    bindParameters(frame, routine, call, args);
+    const { around } = frame.program.language;
+    if (around) around(execution, routine, () => runToEnd(frame, steps));
+    else runToEnd(frame, steps);
+    const locals = routine.parameters.map(({ name }) => orUnknown(frame.variable(name)?.value));
+    outcome = { result: resultOf(frame, routine), locals };
+  };
+  const program = { ...caller.program, text: routine.body };
+  execution.nested(locatorFor(caller, routine), () =>
+    withOwnLocals(execution, () => inFrame(execution, program, run, invocation)),
+  );
+  return outcome;
+}
+
+/** Whether the routine is already running and only the data can say how deep it goes. */
+function recursOnData(caller: Frame, routine: Routine, invocation: string): boolean {
+  let [active, inDoubt] = [0, false];
+  for (let frame: Frame | undefined = caller; frame; frame = frame.caller) {
+    inDoubt ||= frame.inDoubt;
+    if (inDoubt && frame.invocation === invocation) return true;
+    if (frame.invocation?.split(",")[0] === routine.name) active++;
+  }
+  return inDoubt && active > 2;
+}
+
+function bodyOf({ execution, program }: Frame, routine: Routine): readonly Step[] | undefined {
+  if (!bodies.has(routine))
+    try {
+      bodies.set(routine, program.language.parseBody(execution, routine));
+    } catch (error) {
+      if (!(error instanceof ParseError)) throw error;
+      bodies.set(routine, undefined);
+    }
+  return bodies.get(routine);
+}
+
+/** A body in the running file has places of its own. One in another file is placed on the call. */
+function locatorFor({ execution }: Frame, { bodyPlace }: Routine): (span: Span) => Place {
+  const { place } = execution;
+  if (bodyPlace?.file !== execution.statement.file) return () => place;
+  return ({ start, end }) => ({ file: bodyPlace.file, start: bodyPlace.start + start, end: bodyPlace.start + end });
+}
+
+function bindParameters(frame: Frame, routine: Routine, call: Call, args: readonly Value[]): void {
+  for (const { name, type } of routine.parameters) frame.declare(name, { type, value: null });
+  for (const [at, parameter] of inputsOf(routine).entries()) {
+    const { name, mode, defaultSql } = parameter;
+    const given = mode === "variadic" ? args.slice(at) : args[argumentFor(frame, call, parameter, at)];
+    const fallback = defaultSql === undefined ? literal(null) : readExpression(frame.dialect, defaultSql);
+    frame.assign(name, given === undefined ? valueOf(frame, fallback) : given);
+    if (frame.dialect === "postgres") frame.assign(`$${at + 1}`, orUnknown(frame.variable(name)?.value));
+  }
+}
+
+function resultOf(frame: Frame, { name, parameters, returns }: Routine): Result {
+  const outputs = parameters.filter(({ mode }) => mode.endsWith("out")).map((parameter) => parameter.name);
+  const rows = frame.variable(RETURNED_ROWS)?.value;
+  if (rows instanceof Result) return new Result(outputs.length > 0 ? outputs : rows.columns, rows.rows);
+  if (rows !== undefined || /^(?:setof|table)\b/i.test(returns ?? "")) return UNKNOWN_ROWS;
+  const values = (outputs.length > 0 ? outputs : [RETURNED_VALUE]).map((output) =>
+    orUnknown(frame.variable(output)?.value),
+  );
+  return new Result(outputs.length > 0 ? outputs : [name], [{ values, sure: true }]);
+}

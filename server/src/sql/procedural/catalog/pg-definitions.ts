@@ -1,0 +1,33 @@
+// What pg_get_constraintdef and pg_get_indexdef print. An expression stays unknown, since the server respells it.
+import type { Constraint, Table } from "../../../schema/table";
+import { quoteIdentifier, spellName } from "../../postgres/names";
+import { UNKNOWN } from "../value";
+import type { AnyIndex } from "./objects";
+
+const listOfNames = (names: readonly string[]): string => `(${names.map(quoteIdentifier).join(", ")})`;
+
+export function constraintKind({ kind }: Constraint): string {
+  return kind === "exclusion" ? "x" : kind.charAt(0);
+}
+
+export function constraintDefinition({ kind, columns, included, references, deferrable }: Constraint): string {
+  if (kind === "check" || kind === "exclusion") return kind === "check" ? `CHECK (${UNKNOWN})` : `EXCLUDE ${UNKNOWN}`;
+  const parts = [kind.toUpperCase(), listOfNames(columns)];
+  if (included?.length) parts.push("INCLUDE", listOfNames(included));
+  if (references) {
+    parts.push("REFERENCES", spellName(references.table) + listOfNames(references.columns));
+    if (references.onUpdate !== "no action") parts.push("ON UPDATE", references.onUpdate.toUpperCase());
+    if (references.onDelete !== "no action") parts.push("ON DELETE", references.onDelete.toUpperCase());
+  }
+  if (deferrable) parts.push(`DEFERRABLE${UNKNOWN}`);
+  return parts.join(" ");
+}
+
+export function indexDefinition(table: Table, { name, unique, parts, included, method, where }: AnyIndex): string {
+  const keys = parts.map(({ column, descending }) =>
+    column === undefined ? UNKNOWN : quoteIdentifier(column) + (descending ? " DESC" : ""),
+  );
+  const target = `${table.partitionKey ? "ONLY " : ""}${quoteIdentifier(table.schema ?? "")}.${quoteIdentifier(table.name)}`;
+  const head = `CREATE ${unique ? "UNIQUE " : ""}INDEX ${quoteIdentifier(name)} ON ${target} USING ${method ?? "btree"}`;
+  return `${head} (${keys.join(", ")})${included?.length ? ` INCLUDE ${listOfNames(included)}` : ""}${where ? ` WHERE ${UNKNOWN}` : ""}`;
+}

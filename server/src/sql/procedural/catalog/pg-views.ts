@@ -1,0 +1,245 @@
+import { findTable } from "../../../schema/catalog";
+import type { Publication } from "../../../schema/objects";
+import { isStored, type Constraint, type Table } from "../../../schema/table";
+import type { Frame } from "../frame";
+import { SOMETHING, UNKNOWN, ZeroBased, type Fields } from "../value";
+import { columnsView, STANDARD_VIEWS } from "./information-schema";
+import {
+  allRoutines,
+  columnNumber,
+  idOf,
+  idOfTableNamed,
+  indexesOf,
+  memberId,
+  modifiersOf,
+  schemaId,
+  tableId,
+} from "./objects";
+import { constraintKind, indexDefinition } from "./pg-definitions";
+import { PG_ENUM, PG_TYPE, printedDefault, typeFields, TypeId, typeModifier } from "./pg-types";
+import { listing, nameOf, openListing, perTable, rowFor, unionOf, type View } from "./view";
+
+const RELATION_KINDS = { table: "r", view: "v", "materialized view": "m", "foreign table": "f" };
+const ACTIONS = { "no action": "a", restrict: "r", cascade: "c", "set null": "n", "set default": "d" };
+const BY_TABLE_NAME = { table: ["tablename"], schema: "schemaname" };
+
+export const PG_INFORMATION_SCHEMA: Readonly<Record<string, View>> = {
+  ...STANDARD_VIEWS,
+  columns: columnsView((column, _, frame) => ({
+    ...typeFields(frame, column.type),
+    column_default: printedDefault(column),
+    is_identity: column.identity ? "YES" : "NO",
+    identity_generation: column.identity?.toUpperCase() ?? null,
+    is_generated: column.generated ? "ALWAYS" : "NEVER",
+    datetime_precision: column.type.startsWith("time") ? (modifiersOf(column)[0] ?? 6) : UNKNOWN,
+  })),
+};
+
+function relationRows(table: Table, frame: Frame): Fields[] {
+  const relnamespace = schemaId(table.schema);
+  const { replicaIdentity = "default" } = table;
+  const own = {
+    oid: tableId(frame, table),
+    relname: table.name,
+    relnamespace,
+    relkind: table.partitionKey ? "p" : RELATION_KINDS[table.kind],
+    relpersistence: table.temporary ? "t" : table.unlogged ? "u" : "p",
+    relispartition: table.partition === true,
+    relpartbound: table.partition ? (table.partitionBound ?? SOMETHING) : null,
+    relreplident: typeof replicaIdentity === "string" ? replicaIdentity.charAt(0) : "i",
+  };
+  const relkind = table.partitionKey ? "I" : "i";
+  return [
+    own,
+    ...indexesOf(table).map(({ name }) => ({
+      oid: memberId(frame, "relation", table, name),
+      relname: name,
+      relnamespace,
+      relkind,
+    })),
+  ];
+}
+
+function constraintRow(frame: Frame, table: Table, constraint: Constraint): Fields {
+  const { name, columns, references } = constraint;
+  const target = references && findTable(frame.execution.catalog, references.table);
+  return {
+    oid: memberId(frame, `constraint of ${table.id}`, table, name),
+    conname: name,
+    connamespace: schemaId(table.schema),
+    contype: constraintKind(constraint),
+    conrelid: tableId(frame, table),
+    conindid: references ? UNKNOWN : constraint.kind === "check" ? 0 : memberId(frame, "relation", table, name),
+    conkey: columns.map((column) => columnNumber(table, column)),
+    condeferrable: constraint.deferrable === true,
+    conislocal: constraint.inherited !== true,
+    conparentid: constraint.inherited ? UNKNOWN : 0,
+    confrelid: references ? idOfTableNamed(frame, references.table) : 0,
+    confkey: references?.columns.map((column) => columnNumber(target, column)) ?? null,
+    confdeltype: references ? ACTIONS[references.onDelete] : " ",
+    confupdtype: references ? ACTIONS[references.onUpdate] : " ",
+  };
+}
+
+function publishes({ allTables, schemas, tables }: Publication, table: Table): boolean {
+  return (
+    isStored(table) &&
+    (allTables || schemas.includes(table.schema ?? "") || tables.some(({ tableId }) => tableId === table.id))
+  );
+}
+
+/** The host may keep publications of its own. */
+const hostPublications: View = {
+  keys: [],
+  rows: ({ execution }, wanted) =>
+    (wanted("pubname") ?? [])
+      .filter(
+        (name) =>
+          !execution.catalog.publications.some((publication) => publication.name === name && !publication.uncertain),
+      )
+      .map((pubname) => ({ fields: { pubname }, sure: false })),
+};
+
+const sequenceRelations: View = {
+  keys: [],
+  rows(frame, wanted) {
+    const [names, ids] = [wanted("relname"), wanted("oid")];
+    const all = [...frame.execution.catalog.sequences.values()];
+    const asked = all.filter(({ name }) => names?.includes(name) ?? ids?.some((id) => nameOf(id) === name) ?? true);
+    return asked.map((sequence) =>
+      rowFor(sequence, {
+        oid: idOf(frame, "relation", sequence),
+        relname: sequence.name,
+        relnamespace: schemaId(sequence.schema),
+        relkind: "S",
+      }),
+    );
+  },
+};
+
+const namedKind = (kind: Table["kind"], column: string): View =>
+  perTable({ table: [column], schema: "schemaname" }, (table) =>
+    table.kind === kind ? [{ schemaname: table.schema, [column]: table.name }] : [],
+  );
+
+export const PG_CATALOG: Readonly<Record<string, View>> = {
+  pg_class: unionOf(
+    perTable({ table: ["oid", "relname"], member: ["relname"], schema: "relnamespace" }, relationRows),
+    sequenceRelations,
+  ),
+  pg_namespace: openListing("nspname", ({ execution }) =>
+    [...execution.catalog.schemas].map((name) => ({ oid: schemaId(name), nspname: name })),
+  ),
+  pg_attribute: perTable({ table: ["attrelid"] }, (table, frame) => {
+    const attrelid = tableId(frame, table);
+    return table.columns.map((column) => ({
+      attrelid,
+      attname: column.name,
+      attnum: column.id,
+      atttypid: column.type === "unknown" ? UNKNOWN : new TypeId(column.type),
+      atttypmod: typeModifier(column),
+      attnotnull: !column.nullable,
+      atthasdef: column.default !== undefined || column.generated !== undefined,
+      attisdropped: false,
+      attidentity: column.identity === undefined ? "" : column.identity === "always" ? "a" : "d",
+      attgenerated: column.generated ? (column.generated.stored ? "s" : "v") : "",
+      attinhcount: column.inherited?.count ?? 0,
+    }));
+  }),
+  pg_attrdef: perTable({ table: ["adrelid"] }, (table, frame) =>
+    table.columns.flatMap((column) =>
+      (column.default ?? column.generated)
+        ? { adrelid: tableId(frame, table), adnum: column.id, adbin: printedDefault(column) ?? SOMETHING }
+        : [],
+    ),
+  ),
+  pg_constraint: perTable(
+    { table: ["conrelid", "oid"], member: ["conname"], target: ["confrelid"], schema: "connamespace" },
+    (table, frame) =>
+      table.constraints
+        .filter(({ kind }) => kind !== "not null")
+        .map((constraint) => constraintRow(frame, table, constraint)),
+  ),
+  pg_index: perTable({ table: ["indrelid", "indexrelid"] }, (table, frame) =>
+    indexesOf(table).map(({ name, unique, parts, included = [], where, constraint }) => ({
+      indexrelid: memberId(frame, "relation", table, name),
+      indrelid: tableId(frame, table),
+      indisunique: unique,
+      indisprimary: constraint?.kind === "primary key",
+      indisvalid: true,
+      indisready: true,
+      indnatts: parts.length + included.length,
+      indnkeyatts: parts.length,
+      indkey: ZeroBased.from([...parts.map(({ column }) => column), ...included], (column) =>
+        columnNumber(table, column),
+      ),
+      indpred: where ? SOMETHING : null,
+      indexprs: parts.some(({ expression }) => expression) ? SOMETHING : null,
+    })),
+  ),
+  pg_indexes: perTable({ ...BY_TABLE_NAME, member: ["indexname"] }, (table) =>
+    indexesOf(table).map((index) => ({
+      schemaname: table.schema,
+      tablename: table.name,
+      indexname: index.name,
+      indexdef: indexDefinition(table, index),
+    })),
+  ),
+  pg_tables: namedKind("table", "tablename"),
+  pg_views: namedKind("view", "viewname"),
+  pg_matviews: namedKind("materialized view", "matviewname"),
+  pg_sequences: listing(({ execution }) =>
+    [...execution.catalog.sequences.values()].map((one) =>
+      rowFor(one, { schemaname: one.schema, sequencename: one.name }),
+    ),
+  ),
+  pg_inherits: perTable({ table: ["inhrelid"], target: ["inhparent"] }, (table, frame) =>
+    (table.parents ?? []).map((parent) => ({
+      inhrelid: tableId(frame, table),
+      inhparent: idOfTableNamed(frame, parent),
+    })),
+  ),
+  pg_partitioned_table: perTable({ table: ["partrelid"] }, (table, frame) =>
+    table.partitionKey
+      ? [{ partrelid: tableId(frame, table), partstrat: table.partitionKey.strategy.charAt(0).toLowerCase() }]
+      : [],
+  ),
+  pg_trigger: perTable({ table: ["tgrelid"] }, (table, frame) =>
+    table.triggers.map(({ name, disabled }) => ({
+      tgname: name,
+      tgrelid: tableId(frame, table),
+      tgisinternal: false,
+      tgenabled: disabled ? "D" : "O",
+    })),
+  ),
+  pg_type: PG_TYPE,
+  pg_enum: PG_ENUM,
+  pg_proc: openListing("proname", (frame) =>
+    allRoutines(frame)
+      .filter(({ uncertain }) => !uncertain)
+      .map((routine) => ({
+        proname: routine.name,
+        pronamespace: schemaId(routine.schema),
+        prokind: routine.kind.charAt(0),
+      })),
+  ),
+  pg_extension: openListing("extname", ({ execution }) =>
+    [...execution.catalog.extensions].map(([extname, schema]) => ({ extname, extnamespace: schemaId(schema) })),
+  ),
+  pg_publication: unionOf(
+    listing(({ execution }) =>
+      [...execution.catalog.publications.values()].map((one) =>
+        rowFor(one, { pubname: one.name, puballtables: one.allTables }),
+      ),
+    ),
+    hostPublications,
+  ),
+  pg_publication_tables: unionOf(
+    perTable(BY_TABLE_NAME, (table, { execution }) =>
+      [...execution.catalog.publications.values()]
+        .filter((publication) => publishes(publication, table))
+        .map(({ name }) => ({ pubname: name, schemaname: table.schema, tablename: table.name })),
+    ),
+    hostPublications,
+  ),
+};

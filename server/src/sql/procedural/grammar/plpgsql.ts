@@ -1,0 +1,345 @@
+import { call, literal, operation, type Expression } from "../../syntax/ast";
+import { Cursor } from "../../syntax/cursor";
+import { parseExpression } from "../../syntax/expression";
+import { atQuery } from "../../syntax/query";
+import { NOTHING, type Action, type Block, type Handler, type Rows, type Step } from "../steps";
+import { sqlStateOf } from "./postgres-conditions";
+import {
+  blankedOut,
+  expressionUpTo,
+  parseConditional,
+  parseDiagnostics,
+  queryOf,
+  readQuery,
+  readWhole,
+  selecting,
+  spanned,
+  textUpTo,
+} from "./reading";
+
+const LIST_ENDS = ["END", "ELSE", "ELSIF", "ELSEIF", "WHEN", "EXCEPTION"];
+
+/** The body of a function or of a `DO` block. */
+export function parsePlpgsql(body: string): Step[] {
+  const cursor = new Cursor("postgres", body);
+  // Compiler options, such as #variable_conflict use_column.
+  while (cursor.accept("#")) cursor.position += 2;
+  const block = spanned(cursor, () => parseBlock(cursor, parseLabel(cursor)));
+  cursor.expectEnd();
+  return [block];
+}
+
+/** The body of a function in `LANGUAGE sql`: the last statement gives the result. */
+export function parseSqlBody(body: string): Step[] {
+  const cursor = new Cursor("postgres", body);
+  const atomic = cursor.accept("BEGIN", "ATOMIC");
+  const steps: Step[] = [];
+  while (!cursor.atEnd() && !(atomic && cursor.at("END")))
+    if (!cursor.accept(";"))
+      steps.push(
+        spanned(cursor, () =>
+          cursor.accept("RETURN") ? selecting(queryOf(expressionUpTo(cursor))) : parseSql(cursor, false),
+        ),
+      );
+  const last = steps.at(-1);
+  return last?.kind === "select" ? steps.with(-1, { kind: "yield", rows: last.rows, span: last.span }) : steps;
+}
+
+/** One statement of plain SQL. Only queries and calls are the interpreter's own. */
+export function sqlAction(sql: string, into: readonly string[] = []): Action {
+  const cursor = new Cursor("postgres", sql);
+  if (cursor.accept("CALL")) {
+    const parsed = readWhole("postgres", sql.slice(cursor.peek().start), parseExpression);
+    return parsed.kind === "call" ? { kind: "call", call: parsed } : selecting({ kind: "unread", text: sql });
+  }
+  const query = atQuery(cursor) || cursor.at("(") ? readQuery("postgres", sql) : undefined;
+  return query && query.kind !== "unread" ? selecting(query, into) : { kind: "sql", sql, into };
+}
+
+function parseLabel(cursor: Cursor): string | undefined {
+  if (!cursor.accept("<<")) return undefined;
+  const { name } = cursor.name();
+  cursor.expect(">>");
+  return name;
+}
+
+function parseBlock(cursor: Cursor, label: string | undefined): Block {
+  const declarations: Step[] = [];
+  if (cursor.at("DECLARE"))
+    while (!cursor.at("BEGIN")) {
+      if (cursor.accept("DECLARE")) continue;
+      declarations.push(spanned(cursor, () => parseDeclaration(cursor)));
+      cursor.expect(";");
+    }
+  cursor.expect("BEGIN");
+  const body = parseSteps(cursor);
+  const handlers: Handler[] = [];
+  if (cursor.accept("EXCEPTION")) while (cursor.accept("WHEN")) handlers.push(parseHandler(cursor));
+  cursor.expect("END");
+  if (label !== undefined && cursor.atName()) cursor.next();
+  return { kind: "block", label, declarations, body, handlers };
+}
+
+function parseHandler(cursor: Cursor): Handler {
+  const conditions: string[] = [];
+  do
+    conditions.push((cursor.accept("SQLSTATE") ? cursor.string() : sqlStateOf(cursor.name().name)).replace(/000$/, ""));
+  while (cursor.accept("OR"));
+  cursor.expect("THEN");
+  return { conditions, body: parseSteps(cursor), action: "undo" };
+}
+
+function parseDeclaration(cursor: Cursor): Action {
+  const { name } = cursor.name("a variable or BEGIN");
+  if (cursor.accept("ALIAS", "FOR")) return { kind: "declare", name, type: "", value: expressionUpTo(cursor) };
+  if (cursor.accept("CURSOR") || cursor.accept("SCROLL", "CURSOR") || cursor.accept("NO", "SCROLL", "CURSOR")) {
+    const parameter = (): string => [cursor.name().name, textUpTo(cursor, ",")][0] ?? "";
+    const parameters = cursor.at("(") ? cursor.parenthesized(() => cursor.list(parameter)) : [];
+    cursor.expectAny("FOR", "IS");
+    return { kind: "declareCursor", name, parameters, query: readQuery("postgres", textUpTo(cursor)) };
+  }
+  cursor.accept("CONSTANT");
+  const type = textUpTo(cursor, ":=", "=", "DEFAULT")
+    .toLowerCase()
+    .replace(/ ?not null$/, "")
+    .replace(/(?:\[\d*\])+$/, "[]");
+  return {
+    kind: "declare",
+    name,
+    type,
+    value: cursor.acceptAny(":=", "=", "DEFAULT") ? expressionUpTo(cursor) : literal(null),
+  };
+}
+
+function parseSteps(cursor: Cursor): Step[] {
+  const steps: Step[] = [];
+  while (!cursor.atEnd() && !cursor.atAny(...LIST_ENDS)) {
+    steps.push(spanned(cursor, () => parseAssignment(cursor) ?? parseStatement(cursor)));
+    cursor.expect(";");
+  }
+  return steps;
+}
+
+function parseAssignment(cursor: Cursor): Action | undefined {
+  const { position } = cursor;
+  const { key } = cursor.peek(1);
+  if ((!cursor.atName() && cursor.peek().kind !== "variable") || ![":=", "=", ".", "["].includes(key)) return undefined;
+  const name = parseTarget(cursor);
+  textUpTo(cursor, ":=", "=");
+  if (!cursor.acceptAny(":=", "=")) return void (cursor.position = position);
+  const value = expressionUpTo(cursor);
+  // To set one field or element is to lose track of the whole.
+  return { kind: "assign", name, value: key.endsWith("=") ? value : operation("PART OF", value, value) };
+}
+
+function parseTarget(cursor: Cursor): string {
+  if (cursor.peek().kind === "variable") return cursor.variable();
+  const { name, qualifiers } = cursor.qualifiedName("a variable");
+  return qualifiers[0] ?? name;
+}
+
+function parseStatement(cursor: Cursor): Action {
+  const label = parseLabel(cursor);
+  if (cursor.atAny("DECLARE", "BEGIN")) return parseBlock(cursor, label);
+  if (cursor.atAny("LOOP", "WHILE", "FOR", "FOREACH")) return parseLoop(cursor, label);
+  const word = cursor.acceptAny(
+    "IF",
+    "CASE",
+    "EXIT",
+    "CONTINUE",
+    "RETURN",
+    "RAISE",
+    "PERFORM",
+    "EXECUTE",
+    "GET",
+    "OPEN",
+    "FETCH",
+    "MOVE",
+    "CLOSE",
+    "NULL",
+    "ASSERT",
+    "COMMIT",
+    "ROLLBACK",
+  );
+  switch (word) {
+    case undefined:
+      return parseSql(cursor, true);
+    case "IF":
+    case "CASE":
+      return parseConditional(cursor, word, () => parseSteps(cursor));
+    case "EXIT":
+    case "CONTINUE":
+      return parseJump(cursor, word === "EXIT" ? "exit" : "continue");
+    case "RETURN":
+      return parseReturn(cursor);
+    case "RAISE":
+      return parseRaise(cursor);
+    case "PERFORM":
+      return selecting(readQuery("postgres", `SELECT ${textUpTo(cursor)}`));
+    case "EXECUTE":
+      return { kind: "select", ...parseExecute(cursor) };
+    case "GET":
+      return parseDiagnostics(cursor);
+    case "OPEN":
+      return parseOpen(cursor);
+    case "FETCH":
+      return parseFetch(cursor);
+    default:
+      textUpTo(cursor);
+      return NOTHING;
+  }
+}
+
+function parseSql(cursor: Cursor, hasVariables: boolean): Action {
+  const { start, key } = cursor.peek();
+  if (!cursor.atName() && key !== "(") cursor.fail("a statement");
+  const mayReturn = hasVariables && key !== "IMPORT" && key !== "CREATE" && key !== "ALTER";
+  let into: string[] = [];
+  let clause = { start, end: start };
+  while (!cursor.atEnd() && !cursor.at(";")) {
+    if (mayReturn && cursor.at("INTO") && !["INSERT", "MERGE"].includes(cursor.previous().key)) {
+      const intoStart = cursor.next().start;
+      cursor.accept("STRICT");
+      into = cursor.list(() => parseTarget(cursor));
+      clause = cursor.spanFrom(intoStart);
+    } else if (cursor.accept("BEGIN", "ATOMIC")) while (textUpTo(cursor, "END") !== "" || cursor.accept(";"));
+    else cursor.skip();
+  }
+  return sqlAction(blankedOut(cursor, cursor.spanFrom(start), clause), into);
+}
+
+function parseLoop(cursor: Cursor, label: string | undefined): Action {
+  const word = cursor.acceptAny("WHILE", "FOR", "FOREACH");
+  const condition = word === "WHILE" ? expressionUpTo(cursor, "LOOP") : undefined;
+  const head = word === "FOR" ? parseFor(cursor) : word === "FOREACH" ? parseForeach(cursor) : undefined;
+  cursor.expect("LOOP");
+  const body = parseSteps(cursor);
+  cursor.expect("END", "LOOP");
+  if (cursor.atName() && label !== undefined) cursor.next();
+  return head ? { kind: "for", label, ...head, body } : { kind: "loop", label, while: condition, body };
+}
+
+interface LoopHead {
+  readonly targets: string[];
+  readonly rows: Rows;
+  readonly counts?: boolean;
+}
+
+function parseFor(cursor: Cursor): LoopHead {
+  const targets = cursor.list(() => parseTarget(cursor));
+  cursor.expect("IN");
+  if (cursor.accept("EXECUTE")) return { targets, rows: parseExecute(cursor).rows };
+  const { position } = cursor;
+  const reverse = cursor.accept("REVERSE");
+  const first = expressionUpTo(cursor, "..", "LOOP");
+  if (cursor.accept("..")) {
+    const last = expressionUpTo(cursor, "BY", "LOOP");
+    const step = cursor.accept("BY") ? expressionUpTo(cursor, "LOOP") : literal(1);
+    const series = call("generate_series", first, last, reverse ? operation("-", literal(0), step) : step);
+    return { targets, rows: { kind: "query", query: queryOf(series) }, counts: true };
+  }
+  cursor.position = position;
+  if (!atQuery(cursor) && (first.kind === "name" || first.kind === "call"))
+    return { targets, rows: parseCursorUse(cursor) };
+  return { targets, rows: { kind: "query", query: readQuery("postgres", textUpTo(cursor, "LOOP")) } };
+}
+
+function parseForeach(cursor: Cursor): LoopHead {
+  const targets = cursor.list(() => parseTarget(cursor));
+  const sliced = cursor.accept("SLICE") && cursor.number() > 0;
+  cursor.expect("IN", "ARRAY");
+  return {
+    targets,
+    rows: { kind: "query", query: queryOf(call("unnest", expressionUpTo(cursor, "LOOP"), literal(sliced))) },
+  };
+}
+
+function parseCursorUse(cursor: Cursor): Rows & { kind: "cursor" } {
+  const name = parseTarget(cursor);
+  return {
+    kind: "cursor",
+    name,
+    args: cursor.at("(") ? cursor.parenthesized(() => cursor.list(() => expressionUpTo(cursor, ","))) : [],
+  };
+}
+
+function parseJump(cursor: Cursor, kind: "exit" | "continue"): Action {
+  const jump = spanned(cursor, () => ({
+    kind,
+    label: cursor.atName() && !cursor.at("WHEN") ? cursor.name().name : undefined,
+  }));
+  return cursor.accept("WHEN")
+    ? { kind: "if", branches: [{ condition: expressionUpTo(cursor), body: [jump] }], otherwise: [] }
+    : jump;
+}
+
+function parseReturn(cursor: Cursor): Action {
+  if (cursor.accept("QUERY", "EXECUTE")) return { kind: "yield", rows: parseExecute(cursor).rows };
+  if (cursor.accept("QUERY"))
+    return { kind: "yield", rows: { kind: "query", query: readQuery("postgres", textUpTo(cursor)) } };
+  if (cursor.accept("NEXT"))
+    return {
+      kind: "yield",
+      rows: { kind: "query", query: cursor.at(";") ? { kind: "unread", text: "" } : queryOf(expressionUpTo(cursor)) },
+    };
+  return { kind: "return", value: cursor.at(";") ? undefined : expressionUpTo(cursor) };
+}
+
+function parseRaise(cursor: Cursor): Action {
+  if (cursor.at(";")) return { kind: "raise" };
+  if (cursor.acceptAny("DEBUG", "LOG", "INFO", "NOTICE", "WARNING")) {
+    textUpTo(cursor);
+    return NOTHING;
+  }
+  cursor.accept("EXCEPTION");
+  let sqlState = "P0001";
+  let message: Expression | undefined;
+  if (cursor.accept("SQLSTATE")) sqlState = cursor.string();
+  else if (cursor.atName() && !cursor.at("USING")) sqlState = sqlStateOf(cursor.name().name);
+  else if (!cursor.at("USING")) {
+    const [format, ...args] = cursor.list(() => expressionUpTo(cursor, ",", "USING"));
+    if (format?.kind === "literal")
+      message = call(
+        "format",
+        literal(String(format.value).replace(/%%?/g, (mark) => (mark === "%" ? "%s" : mark))),
+        ...args,
+      );
+  }
+  while (cursor.acceptAny("USING", ",")) {
+    const option = cursor.next().key;
+    cursor.expectAny("=", ":=");
+    const value = expressionUpTo(cursor, ",");
+    if (option === "MESSAGE") message = value;
+    else if (option === "ERRCODE" && value.kind === "literal") sqlState = sqlStateOf(String(value.value));
+  }
+  return { kind: "raise", error: { sqlState, message: message ?? literal(sqlState) } };
+}
+
+function parseExecute(cursor: Cursor): { rows: Rows; into: string[] } {
+  const sql = expressionUpTo(cursor, "INTO", "USING", "LOOP");
+  let [into, using]: [string[], Expression[]] = [[], []];
+  for (let clause; (clause = cursor.acceptAny("INTO", "USING"));) {
+    cursor.accept("STRICT");
+    if (clause === "INTO") into = cursor.list(() => parseTarget(cursor));
+    else using = cursor.list(() => expressionUpTo(cursor, ",", "INTO", "LOOP"));
+  }
+  return { rows: { kind: "dynamic", sql, using }, into };
+}
+
+function parseOpen(cursor: Cursor): Action {
+  const declared = parseCursorUse(cursor);
+  textUpTo(cursor, "FOR");
+  if (!cursor.accept("FOR")) return { kind: "open", name: declared.name, rows: declared };
+  const rows: Rows = cursor.accept("EXECUTE")
+    ? parseExecute(cursor).rows
+    : { kind: "query", query: readQuery("postgres", textUpTo(cursor)) };
+  return { kind: "open", name: declared.name, rows };
+}
+
+function parseFetch(cursor: Cursor): Action {
+  const words = textUpTo(cursor, "INTO");
+  // A fetch in another direction names no cursor that we know, so its row is unknown.
+  const name = /^(?:next\s+)?(?:(?:from|in)\s+)?(\w+)$/i.exec(words)?.[1]?.toLowerCase() ?? "";
+  cursor.expect("INTO");
+  return { kind: "fetch", name, into: cursor.list(() => parseTarget(cursor)) };
+}

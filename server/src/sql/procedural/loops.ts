@@ -1,0 +1,78 @@
+import type { Frame, Jump } from "./frame";
+import { runSteps } from "./interpreter";
+import { valueOf } from "./query/evaluate";
+import { assignRow, rowsOf, setFound } from "./rows";
+import type { ForEach, Loop } from "./steps";
+import { isKnown, Result, sameValue, UNKNOWN } from "./value";
+import { VARIABLE_SLOTS, type Variables } from "./variables";
+
+/** After so many turns of one loop, or so many steps in all, a loop's counters are taken as unknown. */
+const EXACT_TURNS = 2000;
+const EXACT_STEPS = 50_000;
+
+/**
+ * Turns the loop for real while its course is known. Once it is not, whatever a turn changes becomes unknown,
+ * until one more turn would change nothing.
+ */
+export function runLoop(frame: Frame, loop: Loop): void {
+  const { execution, run } = frame;
+  const since = frame.jumps.length;
+  for (let turn = 0; frame.alive; turn++) {
+    const [before, fetches] = [VARIABLE_SLOTS.map((slot) => execution.get(slot)), run.fetches];
+    const mayHaveLeft = frame.jumps.length > since;
+    run.spend();
+    if (loop.while)
+      frame.branch(
+        valueOf(frame, loop.while),
+        () => undefined,
+        () => frame.jump("exit"),
+      );
+    runTurn(frame, loop);
+    const isExact = run.fetches > fetches || (!mayHaveLeft && turn < EXACT_TURNS && run.steps < EXACT_STEPS);
+    if (isExact || forgetChanges(frame, before)) continue;
+    if (mayHaveLeft || frame.jumps.length > since || frame.lenient) frame.alive = false;
+    else run.refuse("This loop never ends.");
+  }
+  frame.land(since, (jump) => aimsAt(jump, "exit", loop));
+}
+
+export function runForEach(frame: Frame, loop: ForEach): void {
+  const since = frame.jumps.length;
+  const result = rowsOf(frame, loop.rows);
+  if (loop.counts) frame.declare(loop.targets.join(), { type: "integer", value: null });
+  for (const row of result.rows) {
+    // A row of unknown values stands for many, and a second turn may differ from the first.
+    const turns = row.sure || (row.values.length > 0 && row.values.every(isKnown)) ? 1 : 2;
+    for (let turn = 0; turn < turns && frame.alive; turn++)
+      frame.perhaps(row.sure, () => {
+        frame.run.spend();
+        assignRow(frame, loop.targets, result, row);
+        runTurn(frame, loop);
+      });
+  }
+  frame.land(since, (jump) => aimsAt(jump, "exit", loop));
+  setFound(frame, result.rows.some(({ sure }) => sure) || (result.rows.length > 0 && UNKNOWN));
+}
+
+function runTurn(frame: Frame, loop: Loop | ForEach): void {
+  const since = frame.jumps.length;
+  runSteps(frame, loop.body);
+  frame.land(since, (jump) => aimsAt(jump, "continue", loop));
+}
+
+function aimsAt(jump: Jump, kind: Jump["kind"], { label }: Loop | ForEach): boolean {
+  return jump.kind === kind && (jump.target === undefined || jump.target === label);
+}
+
+/** Makes each variable that differs from `before` unknown. False when there is nothing left to forget. */
+function forgetChanges(frame: Frame, before: readonly Variables[]): boolean {
+  let forgot = false;
+  for (const [at, slot] of VARIABLE_SLOTS.entries())
+    for (const [name, { value }] of frame.execution.get(slot)) {
+      const old = before[at]?.get(name)?.value;
+      if (old === undefined || value instanceof Result || sameValue(old, value)) continue;
+      frame.assign(name, UNKNOWN);
+      forgot ||= old !== UNKNOWN;
+    }
+  return forgot;
+}

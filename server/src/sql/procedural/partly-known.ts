@@ -1,0 +1,149 @@
+// A statement with unknown parts cannot be run. What is known of it says which tables it may touch.
+import { allTables, findTable } from "../../schema/catalog";
+import type { Table } from "../../schema/table";
+import { Cursor } from "../syntax/cursor";
+import { doubtTablesIn } from "../unreadable";
+import { matchesPattern } from "../wildcards";
+import { isServerError, type Frame } from "./frame";
+import { runSql } from "./rows";
+import { isKnown, UNKNOWN } from "./value";
+
+const HOLES = new RegExp(`${UNKNOWN}+`, "g");
+const OBJECT_KINDS =
+  "TABLE VIEW INDEX TYPE DOMAIN FUNCTION PROCEDURE TRIGGER POLICY SEQUENCE SCHEMA ROLE USER DATABASE".split(" ");
+/** Actions of `ALTER TABLE` that leave its columns, keys and indexes alone. */
+const HARMLESS_ACTION =
+  /^(?:(?:attach|detach|add|drop|truncate|reorganize)\s+partition|partition\s+by|owner|(?:en|dis)able|(?:no\s+)?force|(?:re)?set\s*\(|set\s+(?:tablespace|(?:un)?logged)|validate|cluster|auto_increment|comment|engine|row_format|(?:with\s+\w+\s+)?(?:no)?check\s+constraint|rebuild|alter\s+(?:column\s+)?\S+\s+(?:restart|set\s+(?:statistics|storage|compression|start)))/i;
+
+interface NamePattern {
+  readonly schema: string | undefined;
+  /** With `*` for what is unknown. */
+  readonly name: string;
+}
+
+export function doubtPartlyKnown(frame: Frame, sql: string): void {
+  const cursor = new Cursor(frame.dialect, sql);
+  const { key } = cursor.next();
+  if (!isKnown(key)) return doubtAnything(frame);
+  if (["INSERT", "UPDATE", "DELETE"].includes(key)) return recordRowChange(frame, sql);
+  if (key === "EXEC" && cursor.accept("SP_RENAME")) return doubtRenamed(frame, cursor);
+  if (!["CREATE", "ALTER", "DROP", "RENAME"].includes(key)) return;
+  const modifiers = cursor.attempt(() => cursor.slice(cursor.skipTo(...OBJECT_KINDS))) ?? "";
+  const kind = cursor.acceptAny(...OBJECT_KINDS);
+  if (kind === undefined && !isKnown(cursor.text.slice(0, 20))) return doubtAnything(frame);
+  cursor.accept("CONCURRENTLY");
+  if (!cursor.accept("IF", "EXISTS")) cursor.accept("IF", "NOT", "EXISTS");
+  cursor.attempt(() => {
+    if (kind === "INDEX") doubtIndex(frame, cursor, key);
+    else if (kind === "TYPE" || kind === "DOMAIN") doubtTypes(frame, readPattern(cursor));
+    else if (kind !== "TABLE" && kind !== "VIEW") return;
+    else if (key === "CREATE")
+      noteNewTable(frame, readPattern(cursor), cursor.at("PARTITION") || /temp/i.test(modifiers));
+    else if (key === "ALTER") doubtAltered(frame, cursor);
+    else doubtListed(frame, cursor);
+  });
+}
+
+/** Says, when the top-level statement ends, which tables it may have created. Partitions need no word. */
+export function reportNewTables({ execution, run, reason }: Frame): void {
+  for (const place of new Set(run.newTables.values()))
+    execution.at(place, () => execution.record({ kind: "doubt", reason }));
+  run.newTables.clear();
+}
+
+function doubtAnything(frame: Frame): void {
+  doubtTablesIn(frame.execution, frame.program.text, frame.reason);
+  frame.run.newTables.set("", frame.execution.place);
+}
+
+/** Which rows are written matters to no pipeline, so any constant can stand in for the unknown parts. */
+function recordRowChange(frame: Frame, sql: string): void {
+  const { state } = frame.execution;
+  try {
+    runSql(frame, sql.replace(HOLES, "0"), 0);
+  } catch (error) {
+    if (!isServerError(error)) throw error;
+    frame.execution.state = state;
+  }
+}
+
+function readPattern(cursor: Cursor): NamePattern {
+  cursor.accept("ONLY");
+  const { name, qualifiers } = cursor.qualifiedName();
+  return { schema: qualifiers.at(-1), name: name.replace(HOLES, "*") };
+}
+
+function noteNewTable({ execution, run }: Frame, { name }: NamePattern, quiet: boolean): void {
+  if (execution.catalog.possibleTables.has(name)) return;
+  execution.update({ possibleTables: execution.catalog.possibleTables.add(name) });
+  if (!quiet) run.newTables.set(name, execution.place);
+}
+
+function doubtAltered(frame: Frame, cursor: Cursor): void {
+  const target = readPattern(cursor);
+  const actions = cursor.list(() => cursor.slice(cursor.skipTo(",")));
+  if (!actions.every((action) => HARMLESS_ACTION.test(action))) doubtMatching(frame, target);
+  const action = new Cursor(frame.dialect, actions[0] ?? "");
+  if (action.accept("ATTACH", "PARTITION")) frame.run.newTables.delete(readPattern(action).name);
+  else if (action.accept("RENAME", "TO")) noteNewTable(frame, readPattern(action), true);
+}
+
+/** `DROP TABLE a, b` and `RENAME TABLE a TO b`. */
+function doubtListed(frame: Frame, cursor: Cursor): void {
+  cursor.list(() => {
+    doubtMatching(frame, readPattern(cursor));
+    if (cursor.accept("TO")) noteNewTable(frame, readPattern(cursor), true);
+  });
+}
+
+function doubtRenamed(frame: Frame, cursor: Cursor): void {
+  cursor.attempt(() => {
+    while (!cursor.atEnd() && cursor.peek().kind !== "string") cursor.next();
+    for (const name of cursor.string().replace(/[[\]]/g, "").replace(HOLES, "*").split(".").slice(-3))
+      if (name !== "*") doubtMatching(frame, { schema: UNKNOWN, name });
+  });
+}
+
+function doubtIndex(frame: Frame, cursor: Cursor, verb: string): void {
+  const index = cursor.at("ON") ? undefined : readPattern(cursor);
+  if (verb === "ALTER" && !cursor.at("RENAME")) return;
+  cursor.skipTo("ON");
+  if (cursor.accept("ON")) return doubtMatching(frame, readPattern(cursor));
+  const owners = allTables(frame.execution.catalog).filter(({ indexes }) =>
+    indexes.some(({ name }) => matchesPattern(index?.name ?? "", name)),
+  );
+  for (const table of index?.name === "*" ? mentioned(frame, owners) : owners)
+    frame.execution.doubt(table, frame.reason);
+}
+
+function doubtTypes({ execution }: Frame, { name }: NamePattern): void {
+  execution.update({
+    types: execution.catalog.types.map((type) =>
+      matchesPattern(name, type.name) ? { ...type, uncertain: true } : type,
+    ),
+  });
+}
+
+function doubtMatching(frame: Frame, { schema, name }: NamePattern): void {
+  const { execution } = frame;
+  const { catalog } = execution;
+  // The same pattern as that of a table which was created unseen is taken to mean that table.
+  if (name.includes("*") && name !== "*" && catalog.possibleTables.has(name)) return;
+  const schemas = isKnown(schema ?? "") ? frame.schemas(schema) : undefined;
+  const matching =
+    schemas && !name.includes("*")
+      ? schemas.flatMap((candidate) => findTable(catalog, { schema: candidate, name }) ?? []).slice(0, 1)
+      : allTables(catalog).filter(
+          (table) => (schemas?.includes(table.schema) ?? true) && matchesPattern(name, table.name),
+        );
+  for (const table of name === "*" ? mentioned(frame, matching) : matching) execution.doubt(table, frame.reason);
+}
+
+/** A name that is wholly unknown is taken to be one that the program spells in a string, if it spells any. */
+function mentioned(frame: Frame, tables: readonly Table[]): readonly Table[] {
+  const words = new Set<string>();
+  for (let active: Frame | undefined = frame; active; active = active.caller)
+    for (const [, word = ""] of active.program.text.matchAll(/'(\w+)'/g)) words.add(word.toLowerCase());
+  const named = tables.filter(({ name }) => words.has(name.toLowerCase()));
+  return named.length > 0 ? named : tables;
+}

@@ -1,0 +1,115 @@
+// Where the server may have taken either of two paths, one state must stand for both.
+import { isDeepStrictEqual } from "node:util";
+import type { Map as ImmutableMap } from "immutable";
+import { findTable, keyOf, withTable, type Catalog } from "../../schema/catalog";
+import { diffTable } from "../../schema/diff";
+import type { Table } from "../../schema/table";
+import type { ChangeLog, Execution, PlacedChange, State } from "../execution";
+import { either, sameValue } from "./value";
+import { VARIABLE_SLOTS, type Variables } from "./variables";
+
+const ROW_CHANGES = new Set(["insertRows", "updateRows", "deleteRows", "truncate"]);
+
+/** Makes the execution's state stand for `other` too. The tables that the two disagree on become uncertain. */
+export function joinPath(execution: Execution, other: State, reason: string): void {
+  if (other === execution.state) return;
+  const shared = sharedLog(execution.state.log, other.log);
+  const mine = { state: execution.state, changes: changesSince(execution.state.log, shared) };
+  const theirs = { state: other, changes: changesSince(other.log, shared) };
+  const [main, side] = mine.changes.some(({ change }) => !ROW_CHANGES.has(change.kind))
+    ? [mine, theirs]
+    : [theirs, mine];
+  const [kept, lost] = [main.state.catalog, side.state.catalog];
+
+  // A table that only one path drops stays.
+  const changes = [
+    ...main.changes.filter(({ change }) => change.kind !== "dropTable" || !lost.tables.has(change.table.id)),
+    ...side.changes.filter(({ change }) => ROW_CHANGES.has(change.kind)),
+  ];
+  const log = changes.reduce<ChangeLog | undefined>((earlier, last) => ({ last, earlier }), shared);
+  execution.state = { ...main.state, log };
+  for (const slot of VARIABLE_SLOTS) {
+    const variables = side.state.session.get(slot, slot.initial) as Variables;
+    if (variables !== execution.get(slot)) execution.set(slot, joinVariables(execution.get(slot), variables));
+  }
+  if (kept === lost) return;
+  joinObjects(execution, lost);
+  for (const [name, cause] of touchedTables(kept, [...main.changes, ...side.changes]))
+    execution.at(cause.place, () => joinTable(execution, findTable(kept, name), findTable(lost, name), reason));
+}
+
+function sharedLog(a: ChangeLog | undefined, b: ChangeLog | undefined): ChangeLog | undefined {
+  const seen = new Set<ChangeLog>();
+  for (; a ?? b; [a, b] = [b, a?.earlier]) {
+    if (a && seen.has(a)) return a;
+    if (a) seen.add(a);
+  }
+  return undefined;
+}
+
+function changesSince(log: ChangeLog | undefined, shared: ChangeLog | undefined): PlacedChange[] {
+  const changes: PlacedChange[] = [];
+  for (let entry = log; entry && entry !== shared; entry = entry.earlier) changes.push(entry.last);
+  return changes.reverse();
+}
+
+function joinVariables(a: Variables, b: Variables): Variables {
+  return a.mergeWith(
+    (mine, theirs) =>
+      sameValue(mine.value, theirs.value) ? mine : { ...mine, value: either([mine.value, theirs.value]) },
+    b,
+  );
+}
+
+/** Each name that a change concerns, with the first such change. */
+function touchedTables({ dialect }: Catalog, changes: readonly PlacedChange[]): Iterable<[Table, PlacedChange]> {
+  const touched = new Map<string, [Table, PlacedChange]>();
+  for (const placed of changes) {
+    const { change } = placed;
+    if (!("table" in change) || !change.table || ROW_CHANGES.has(change.kind)) continue;
+    for (const table of change.kind === "renameTable" ? [change.before, change.table] : [change.table])
+      if (!touched.has(keyOf(dialect, table))) touched.set(keyOf(dialect, table), [table, placed]);
+  }
+  return touched.values();
+}
+
+function joinTable(execution: Execution, kept: Table | undefined, lost: Table | undefined, reason: string): void {
+  if (kept && lost && !lost.uncertain && diffTable(lost, kept).length === 0) return;
+  const table = kept ?? lost;
+  if (!table) return;
+  const { catalog } = execution;
+  if (!kept && catalog.tables.has(table.id)) return execution.doubtNewTables(table.name, reason);
+  // Partitions come and go with the data, and temporary tables with the session: neither is worth a word.
+  const quiet = table.partition === true || table.temporary === true;
+  if (!kept && table.id > catalog.lastTableId) execution.putTable(table);
+  execution.state = {
+    ...execution.state,
+    catalog: withTable(execution.catalog, quiet ? { ...table, uncertain: true } : table),
+  };
+  execution.doubt(table, reason);
+}
+
+/** An object that either path leaves is kept, so that no later statement is refused for the lack of it. */
+function joinObjects(execution: Execution, lost: Catalog): void {
+  const kept = execution.catalog;
+  const doubt = <T extends object>(object: T): T => ({ ...object, uncertain: true });
+  execution.update({
+    types: union(kept.types, lost.types, doubt),
+    sequences: union(kept.sequences, lost.sequences, doubt),
+    routines: union(kept.routines, lost.routines, (overloads) => overloads.map(doubt)),
+    publications: union(kept.publications, lost.publications, doubt),
+    extensions: union(kept.extensions, lost.extensions, (schema) => schema),
+    schemas: kept.schemas.union(lost.schemas),
+    possibleTables: kept.possibleTables.union(lost.possibleTables),
+  });
+}
+
+function union<T>(
+  a: ImmutableMap<string, T>,
+  b: ImmutableMap<string, T>,
+  doubt: (object: T) => T,
+): ImmutableMap<string, T> {
+  return a === b
+    ? a
+    : b.merge(a).map((object, key) => (isDeepStrictEqual(a.get(key), b.get(key)) ? object : doubt(object)));
+}

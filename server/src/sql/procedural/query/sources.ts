@@ -1,0 +1,203 @@
+// FROM and WHERE, as nested loops. A catalog view is asked only for the tables that the conditions allow.
+import { displayName, findColumn, findTable } from "../../../schema/catalog";
+import { operation, type Expression, type Select, type Source } from "../../syntax/ast";
+import type { View, ViewRow, Wanted } from "../catalog/view";
+import type { Frame } from "../frame";
+import { isList, optionsOf, Result, UNKNOWN, UNKNOWN_ROWS, type Value } from "../value";
+import { keepWhere } from "./aggregates";
+import { evaluate, type BoundRow, type Scope } from "./evaluate";
+import { runQuery } from "./select";
+import { rowsOfFunction } from "./table-functions";
+
+interface Item {
+  readonly source: Source;
+  readonly alias: string;
+  readonly view: View | undefined;
+  /** The conditions that its rows must meet. */
+  readonly conditions: readonly Expression[];
+}
+
+export function joinSources(scope: Scope, select: Select): Scope[] {
+  const { frame } = scope;
+  const { from, where } = select;
+  if (from.some(({ join, using }) => join === "right" || join === "full" || using === "natural"))
+    return [{ ...scope, rows: [{ alias: "", fields: {}, open: true }], sure: false }];
+  if (frame.guards.length > 0) probe(scope, select);
+  const joinConditions = from.map((source, at) => conditionsOf(frame, source, from.slice(0, at)));
+  const shared = [...conjunctsOf(where), ...joinConditions.filter((_, at) => from[at]?.join === "inner").flat()];
+  const remaining = from.map((source, at): Item => {
+    const conditions = source.join === "inner" ? shared : (joinConditions[at] ?? []);
+    return { source, alias: aliasOf(frame, source), view: viewOf(scope, source), conditions };
+  });
+  let scopes = [scope];
+  while (remaining.length > 0 && scopes[0]) {
+    const [item] = remaining.splice(nextToJoin(withUnbound(scopes[0], remaining), remaining), 1);
+    if (item) scopes = scopes.flatMap((partial) => join(partial, item, remaining));
+  }
+  return shared.reduce(keepWhere, scopes);
+}
+
+function aliasOf(frame: Frame, { alias, relation }: Source): string {
+  return frame.fold(
+    alias ?? (relation.kind === "table" ? relation.name : relation.kind === "function" ? relation.call.name : ""),
+  );
+}
+
+function viewOf({ frame }: Scope, { relation }: Source): View | undefined {
+  if (relation.kind !== "table" || relation.qualifiers.length > 1) return undefined;
+  return frame.program.language.view(relation.qualifiers[0]?.toLowerCase(), relation.name.toLowerCase());
+}
+
+function conjunctsOf(condition: Expression | undefined): Expression[] {
+  if (!condition) return [];
+  return condition.kind === "operator" && condition.operator === "AND"
+    ? condition.operands.flatMap(conjunctsOf)
+    : [condition];
+}
+
+function conditionsOf(frame: Frame, source: Source, earlier: readonly Source[]): Expression[] {
+  if (typeof source.using !== "object") return conjunctsOf(source.on);
+  const [left] = earlier.length === 1 ? earlier : [];
+  const column = (owner: Source, name: string): Expression => ({ kind: "name", parts: [aliasOf(frame, owner), name] });
+  // With several tables on the left, the first that has the column is the one that a bare name finds.
+  return source.using.map((name) =>
+    operation("=", left ? column(left, name) : { kind: "name", parts: [name] }, column(source, name)),
+  );
+}
+
+/** The items that are yet to be joined have unknown rows. */
+function withUnbound(scope: Scope, items: readonly Item[]): Scope {
+  return { ...scope, rows: [...scope.rows, ...items.map(({ alias }) => ({ alias, fields: {}, open: true }))] };
+}
+
+/** Among the inner joins of views that come next, the first that the conditions narrow. */
+function nextToJoin(scope: Scope, items: readonly Item[]): number {
+  if (items.length === 1) return 0;
+  for (const [at, item] of items.entries()) {
+    if (item.source.join !== "inner" || !item.view) break;
+    if (item.view.keys.some((column) => wantedValues(scope, item, column))) return at;
+  }
+  return 0;
+}
+
+function wantedValues(scope: Scope, { alias, conditions }: Item, column: string): ReturnType<Wanted> {
+  const { frame } = scope;
+  const isColumn = (expression: Expression | undefined): boolean => {
+    if (expression?.kind !== "name") return false;
+    const [name = "", qualifier] = expression.parts.map((part) => frame.fold(part)).reverse();
+    return (
+      name === column && (qualifier === undefined ? !(frame.isMysql && frame.variable(name)) : qualifier === alias)
+    );
+  };
+  for (const condition of conditions) {
+    let values: Value = UNKNOWN;
+    if (condition.kind === "operator" && condition.operator === "=") {
+      const other = condition.operands.find((_, at) => isColumn(condition.operands[1 - at]));
+      if (other) values = optionsOf(evaluate(scope, other));
+    } else if (
+      condition.kind === "quantified" &&
+      condition.operator === "=" &&
+      !condition.all &&
+      isColumn(condition.operand)
+    )
+      values = evaluate(scope, condition.candidates);
+    if (isList(values) && !values.includes(UNKNOWN)) return values;
+  }
+  return undefined;
+}
+
+function join(scope: Scope, item: Item, later: readonly Item[]): Scope[] {
+  const { alias, view, source, conditions } = item;
+  const unbound = withUnbound(scope, [item, ...later]);
+  const rows = view
+    ? view.rows(scope.frame, (column) => wantedValues(unbound, item, column))
+    : derivedRows(scope, source);
+  scope.frame.run.spend(rows.length);
+  const bind = (row: BoundRow, sure: boolean): Scope => ({
+    ...scope,
+    rows: [...scope.rows, row],
+    sure: scope.sure && sure,
+  });
+  const joined = rows.map(({ fields, sure }) => bind({ alias, fields, open: !sure }, sure));
+  if (source.join === "inner")
+    return later.length === 0
+      ? joined
+      : joined.filter((row) => conditions.reduce(keepWhere, [withUnbound(row, later)]).length > 0);
+  const matches = conditions.reduce(keepWhere, joined);
+  if (scope.sure && matches.some(({ sure }) => sure)) return matches;
+  return [...matches, bind({ alias, fields: null, open: false }, matches.length === 0)];
+}
+
+function derivedRows(scope: Scope, source: Source): ViewRow[] {
+  const result = renamed(scope.frame, resultOf(scope, source), source.columnAliases);
+  return result.rows.map((row) => ({ fields: result.fieldsOf(row), sure: row.sure }));
+}
+
+function resultOf(scope: Scope, { relation, alias }: Source): Result {
+  const { frame } = scope;
+  if (relation.kind === "query") return runQuery(scope, relation.query);
+  if (relation.kind === "table") {
+    const common = relation.qualifiers.length === 0 ? scope.commonTables?.get(frame.fold(relation.name)) : undefined;
+    if (!common) frame.run.unknownSource = `the rows of ${relation.name}`;
+    return common ?? UNKNOWN_ROWS;
+  }
+  const { columns, rows } = rowsOfFunction(scope, relation.call);
+  const named = alias !== undefined && columns.join() === relation.call.name ? [alias] : columns;
+  if (!relation.ordinality) return new Result(named, rows);
+  return new Result(
+    [...named, "ordinality"],
+    rows.map(({ values, sure }, at) => ({ values: [...values, sure ? at + 1 : UNKNOWN], sure })),
+  );
+}
+
+export function renamed(frame: Frame, result: Result, aliases: readonly string[] | undefined): Result {
+  return aliases
+    ? new Result([...aliases.map((alias) => frame.fold(alias)), ...result.columns.slice(aliases.length)], result.rows)
+    : result;
+}
+
+/** Under a handler, `SELECT note FROM orders` is a way to ask whether the table and the column exist. */
+function probe(scope: Scope, { from, items }: Select): void {
+  const { frame } = scope;
+  const { execution } = frame;
+  const [source] = from;
+  if (from.length !== 1 || source?.relation.kind !== "table" || scope.outer?.rows.length) return;
+  const { name, qualifiers } = source.relation;
+  const schemas = frame.schemas(qualifiers.at(-1));
+  if (
+    scope.commonTables ||
+    /^(?:pg_|@|#)/.test(name) ||
+    !schemas.some((schema) => schema === null || execution.catalog.schemas.has(schema))
+  )
+    return;
+  const isPostgres = frame.dialect === "postgres";
+  const [table] = schemas.flatMap((schema) => findTable(execution.catalog, { schema, name }) ?? []);
+  if (!table) {
+    const codes = { sqlState: isPostgres ? "42P01" : "42S02", errorNumber: 1146 };
+    return execution.refuse({
+      code: "unknown-table",
+      message: `Table ${name} does not exist.`,
+      missingTable: name,
+      ...codes,
+    });
+  }
+  for (const { expression } of items) {
+    const column = expression.kind === "name" && expression.parts.length === 1 ? expression.parts[0] : undefined;
+    if (
+      column !== undefined &&
+      table.kind === "table" &&
+      !frame.variable(column) &&
+      !findColumn(frame.dialect, table, column)
+    ) {
+      const message = `${displayName(frame.dialect, table)} has no column ${column}.`;
+      execution.refuse({
+        code: "unknown-column",
+        message,
+        table,
+        column,
+        sqlState: isPostgres ? "42703" : "42S22",
+        errorNumber: 1054,
+      });
+    }
+  }
+}

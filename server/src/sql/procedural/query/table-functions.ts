@@ -1,0 +1,82 @@
+import type { Call, Expression } from "../../syntax/ast";
+import { callFunction, routinesFor } from "../calls";
+import {
+  isKnown,
+  isList,
+  numberOf,
+  optionsOf,
+  Result,
+  textOf,
+  UNKNOWN,
+  UNKNOWN_ROWS,
+  type ResultRow,
+  type Value,
+} from "../value";
+import { listOf } from "./cast";
+import { evaluate, type Scope } from "./evaluate";
+import { regExpFor } from "./patterns";
+
+/** A longer series only fills tables with rows, so its numbers are taken as unknown. */
+const LONGEST_SERIES = 2000;
+
+/** Each gives the values of its one column, or undefined when they are unknown. */
+const TABLE_FUNCTIONS = new Map<string, (args: readonly Value[]) => readonly Value[] | undefined>([
+  ["unnest", ([array, slice]) => (slice === true ? listOf(array) : listOf(array)?.flat())],
+  ["generate_series", series],
+  ["generate_subscripts", ([array]) => listOf(array)?.map((_, at) => at + 1)],
+  ["string_to_table", split],
+  ["string_split", split],
+  [
+    "regexp_split_to_table",
+    ([text = null, pattern = null]) => {
+      const separator = textOf(pattern).includes("(") ? undefined : regExpFor(textOf(pattern), textOf(text), "");
+      return separator && textOf(text).split(separator);
+    },
+  ],
+]);
+
+function series([first, last, step = 1]: readonly Value[]): number[] | undefined {
+  const length = Math.floor((numberOf(last) - numberOf(first)) / numberOf(step)) + 1;
+  return length <= LONGEST_SERIES
+    ? Array.from({ length }, (_, at) => numberOf(first) + at * numberOf(step))
+    : undefined;
+}
+
+function split([text = null, separator = null]: readonly Value[]): string[] | undefined {
+  return isKnown([text, separator]) ? textOf(text).split(textOf(separator)) : undefined;
+}
+
+export function isTableFunction(expression: Expression): expression is Call {
+  return expression.kind === "call" && TABLE_FUNCTIONS.has(expression.name.toLowerCase());
+}
+
+export function rowsOfFunction(scope: Scope, call: Call): Result {
+  const { frame } = scope;
+  const name = call.name.toLowerCase();
+  const builtIn = TABLE_FUNCTIONS.get(name);
+  const args = call.args.map((arg) => evaluate(scope, arg));
+  if (!builtIn) {
+    const routines = routinesFor(frame, call, args);
+    return routines.length > 0 ? callFunction(frame, routines, call, args) : UNKNOWN_ROWS;
+  }
+  if (name === "unnest" && args.slice(1).some(isList)) return zipped(args);
+  const options = optionsOf(args[0] ?? null);
+  const rows = options.flatMap((first): ResultRow[] => {
+    const values = first === null ? [] : builtIn([first, ...args.slice(1)]);
+    return (
+      values?.map((value) => ({ values: [value], sure: options.length === 1 })) ?? [{ values: [UNKNOWN], sure: false }]
+    );
+  });
+  frame.run.spend(rows.length);
+  return new Result([name === "string_split" ? "value" : name], rows);
+}
+
+function zipped(arrays: readonly Value[]): Result {
+  if (!arrays.every(isList)) return UNKNOWN_ROWS;
+  const length = Math.max(...arrays.map((array) => array.length));
+  const rows = Array.from({ length }, (_, at) => ({ values: arrays.map((array) => array[at] ?? null), sure: true }));
+  return new Result(
+    arrays.map(() => "unnest"),
+    rows,
+  );
+}

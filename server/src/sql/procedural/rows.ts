@@ -1,0 +1,154 @@
+// Steps that reach outside the program: queries, cursors, plain and dynamic SQL.
+import { doubtTablesIn } from "../unreadable";
+import { ParseError } from "../syntax/cursor";
+import { failWith, notFound } from "./errors";
+import { isServerError, type Frame } from "./frame";
+import { inFrame, runSteps, runToEnd, withOwnLocals } from "./interpreter";
+import { doubtPartlyKnown } from "./partly-known";
+import { scopeOf, valueOf } from "./query/evaluate";
+import { runQuery } from "./query/select";
+import type { Rows } from "./steps";
+import {
+  isKnown,
+  optionsOf,
+  orUnknown,
+  RecordValue,
+  Result,
+  textOf,
+  THIS_DATABASE,
+  UNKNOWN,
+  UNKNOWN_ROWS,
+  type ResultRow,
+  type Truth,
+  type Value,
+} from "./value";
+
+const WRITES_ROWS = /^(?:insert|update|delete|replace|merge)\b/i;
+const THIS_DATABASE_PREFIX = new RegExp(`["\`[]?${THIS_DATABASE}["\`\\]]?\\s*\\.`, "g");
+
+export function rowsOf(frame: Frame, rows: Rows): Result {
+  if (rows.kind === "query") return runQuery(scopeOf(frame), rows.query);
+  if (rows.kind === "dynamic") {
+    const parameters = rows.using.map((expression, at): Binding => [`$${at + 1}`, valueOf(frame, expression)]);
+    return runDynamic(frame, valueOf(frame, rows.sql), parameters).result;
+  }
+  const cursor = frame.variable(rows.name)?.cursor;
+  if (!cursor) return UNKNOWN_ROWS;
+  for (const [at, arg] of rows.args.entries()) frame.assign(cursor.parameters[at] ?? "", valueOf(frame, arg));
+  return runQuery(scopeOf(frame), cursor.query);
+}
+
+/** PostgreSQL's `FOUND`. The other dialects read it through `@@FETCH_STATUS`, or not at all. */
+export function setFound(frame: Frame, found: Truth): void {
+  if (frame.dialect === "postgres") frame.assign("found", found);
+}
+
+export function assignRow(frame: Frame, targets: readonly string[], result: Result, row: ResultRow): void {
+  for (const [at, name] of targets.entries()) {
+    const type = frame.variable(name)?.type;
+    const isRecord =
+      targets.length === 1 && (type === undefined ? !name.startsWith("@") : /^record$|%rowtype$/.test(type));
+    frame.assign(name, isRecord ? new RecordValue(result.fieldsOf(row)) : orUnknown(row.values[at]));
+  }
+}
+
+export function fetch(frame: Frame, name: string, into: readonly string[]): void {
+  const value = frame.variable(name)?.value;
+  const cursor = value instanceof Result ? value : UNKNOWN_ROWS;
+  const row = cursor.rows[cursor.fetched];
+  if (row && cursor === value) {
+    frame.assign(name, new Result(cursor.columns, cursor.rows, cursor.fetched + 1));
+    frame.run.fetches++;
+  }
+  const found = row !== undefined && (row.sure || UNKNOWN);
+  setFound(frame, found);
+  if (frame.dialect === "sqlserver") frame.assign("@@fetch_status", found === UNKNOWN ? found : Number(found) - 1);
+  if (row) assignRow(frame, into, cursor, row);
+  frame.branch(
+    found,
+    () => undefined,
+    () => notFound(frame, row ? [] : into),
+  );
+}
+
+/** Hands a statement to the dialect, all or nothing. It starts at `offset` in the text that is running. */
+export function runSql(frame: Frame, sql: string, offset: number): void {
+  const { execution, run } = frame;
+  const { state, locate } = execution;
+  if (!isKnown(sql)) return doubtPartlyKnown(frame, sql);
+  if (WRITES_ROWS.test(sql)) {
+    if (run.written.get(sql) === state.catalog) return;
+    run.written.set(sql, state.catalog);
+  }
+  run.spend(50 + (sql.length >> 4));
+  try {
+    execution.nested(
+      ({ start, end }) => locate({ start: offset + start, end: offset + end }),
+      () => execution.dialect.compile(sql)(execution),
+    );
+  } catch (error) {
+    frame.undoTo(state);
+    if (isServerError(error) && execution.isDoubtful(error))
+      doubtTablesIn(execution, sql, "the statement rests on a table that is uncertain");
+    throw error;
+  }
+}
+
+export type Binding = readonly [name: string, value: Value];
+
+/** Runs a built string, on the place of the current step. Gives its last query's rows, and its parameters afterwards. */
+export function runDynamic(
+  frame: Frame,
+  sql: Value,
+  parameters: readonly Binding[],
+): { result: Result; outputs: Value[] } {
+  const { execution } = frame;
+  const { place } = execution;
+  const options = optionsOf(sql).filter((option) => option !== null);
+  const paths = optionsOf(sql).map((option) => () => {
+    if (option === null) return;
+    const text = textOf(option).replace(THIS_DATABASE_PREFIX, "").replaceAll(THIS_DATABASE, UNKNOWN);
+    execution.nested(
+      () => place,
+      () => void (outcome = runText(frame, text, parameters)),
+    );
+  });
+  const unknown = { result: UNKNOWN_ROWS, outputs: parameters.map(() => UNKNOWN) as Value[] };
+  let outcome = unknown;
+  if (paths.length > 1) frame.fork(paths.map((path) => () => guarded(frame, path)));
+  else paths[0]?.();
+  return options.length > 1 ? unknown : outcome;
+}
+
+function guarded(frame: Frame, run: () => void): void {
+  try {
+    run();
+  } catch (error) {
+    if (!isServerError(error)) throw error;
+    failWith(frame, error);
+  }
+}
+
+function runText(caller: Frame, sql: string, parameters: readonly Binding[]): { result: Result; outputs: Value[] } {
+  const { execution, program } = caller;
+  caller.run.spend(sql.length >> 4);
+  return withOwnLocals(execution, () =>
+    inFrame(execution, program, (frame) => {
+      for (const [name, value] of parameters) frame.assign(name, value);
+      let result = UNKNOWN_ROWS;
+      try {
+        const steps = program.language.parseDynamic(execution, sql);
+        const last = steps.at(-1);
+        const query = frame.dialect === "postgres" && last?.kind === "select" ? last.rows : undefined;
+        if (query) runSteps(frame, steps.slice(0, -1));
+        if (query) result = rowsOf(frame, query);
+        else runToEnd(frame, steps);
+      } catch (error) {
+        if (!(error instanceof ParseError)) throw error;
+        if (isKnown(sql)) execution.refuse({ code: error.code, message: error.message });
+        doubtPartlyKnown(frame, sql);
+      }
+      return { result, outputs: parameters.map(([name]) => orUnknown(frame.variable(name)?.value)) };
+    }),
+  );
+}

@@ -1,0 +1,53 @@
+import type { Place } from "../../text/place";
+import type { Catalog } from "../../schema/catalog";
+import type { Execution } from "../execution";
+import type { Frame } from "./frame";
+
+/** Statements run, loops turned and catalog rows read, for one top-level statement. */
+export const MAX_STEPS = 1_000_000;
+export const MAX_CALL_DEPTH = 50;
+export const MAX_STRING_LENGTH = 4_000_000;
+
+/** What all the frames of one top-level statement share. */
+export class Run {
+  /** The innermost one. */
+  frame: Frame | undefined;
+  steps = 0;
+  /** Rows fetched from cursors. A loop that fetches is on its way to an end. */
+  fetches = 0;
+  /** What made the latest value unknown. */
+  unknownSource = "a value that only the server knows";
+  /** Names, with `*` for what is unknown, of tables that were created and have not become partitions. */
+  readonly newTables = new Map<string, Place>();
+  /** The snapshot in which each statement last wrote rows, so that a loop records it once. */
+  readonly written = new Map<string, Catalog>();
+
+  constructor(private readonly execution: Execution) {}
+
+  spend(steps = 1): void {
+    this.steps += steps;
+    if (this.steps > MAX_STEPS)
+      this.refuse(`This takes more than ${MAX_STEPS.toLocaleString("en")} steps, the most that Schema Drift follows.`);
+  }
+
+  /** Checks a string's length, before it is built where it could be far too long. */
+  allowLength(length: number): void {
+    if (length > MAX_STRING_LENGTH)
+      this.refuse(
+        `This builds a string of more than ${MAX_STRING_LENGTH.toLocaleString("en")} characters, the most that Schema Drift follows.`,
+      );
+    this.spend(length >> 10);
+  }
+
+  refuse(message: string): never {
+    return this.execution.refuse({ code: "limit-exceeded", message });
+  }
+}
+
+const runs = new WeakMap<Execution, Run>();
+
+export function runOf(execution: Execution): Run {
+  let run = runs.get(execution);
+  if (!run) runs.set(execution, (run = new Run(execution)));
+  return run;
+}
