@@ -23,6 +23,8 @@ export interface Catalog {
   readonly possibleTables: ImmutableSet<string>;
   /** The files have run `CREATE CAST` or `CREATE OPERATOR`, so the built-in rules for types may not hold. */
   readonly customTyping?: boolean;
+  /** What the files say of the MySQL or SQL Server database that they run in. */
+  readonly database?: { readonly name?: string; readonly characterSet?: string; readonly collation?: string };
 }
 
 /** Derived from the tables, so that no statement has to scan them all. */

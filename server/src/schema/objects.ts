@@ -14,7 +14,7 @@ export interface UserType extends QualifiedName {
 }
 
 export interface Sequence extends QualifiedName {
-  readonly ownedBy?: { readonly tableId: number; readonly columnId: number };
+  readonly ownedBy?: { readonly tableId: number; readonly columnId: number; readonly identity?: boolean };
   readonly uncertain?: boolean;
 }
 

@@ -29,6 +29,8 @@ export interface Column {
   readonly name: string;
   /** As the server spells it. */
   readonly type: string;
+  /** Its type instead on a MySQL server with another default character set. Either one is no drift. */
+  readonly alternativeType?: string;
   readonly nullable: boolean;
   /** Absent for `DEFAULT NULL`. */
   readonly default?: Expression;
@@ -51,6 +53,16 @@ export interface Reference {
   readonly columns: readonly string[];
   readonly onDelete: ReferentialAction;
   readonly onUpdate: ReferentialAction;
+  /** The statement named no columns, so it rests on the primary key even where another key would do. */
+  readonly toPrimaryKey?: boolean;
+}
+
+/** What PostgreSQL remembers of an index's creation. */
+export interface IndexOrigin {
+  /** Rises within a table. A foreign key rests on the oldest index that fits. */
+  readonly order: number;
+  /** What the index calls its columns, whatever they are renamed to. Its copies are named after them. */
+  readonly columnNames: readonly string[];
 }
 
 /**
@@ -71,6 +83,7 @@ export interface Constraint {
   readonly noInherit?: boolean;
   /** The server chose a name that cannot be predicted, so it is matched by meaning alone. */
   readonly nameUnknown?: boolean;
+  readonly origin?: IndexOrigin;
 }
 
 export interface IndexPart {
@@ -93,6 +106,7 @@ export interface Index {
   readonly implicit?: boolean;
   /** The index of the partitioned table that this one belongs to. */
   readonly parentIndex?: string;
+  readonly origin?: IndexOrigin;
 }
 
 export interface Trigger {
@@ -100,6 +114,8 @@ export interface Trigger {
   readonly events: readonly ("insert" | "update" | "delete" | "truncate")[];
   /** The columns of the new row that it sets; "unknown" when its body cannot be read. */
   readonly assigns: readonly string[] | "unknown";
+  /** It runs before each row is written, so its routine can change the row. */
+  readonly editsRow?: boolean;
   readonly routine?: QualifiedName;
   /** The columns that `UPDATE OF` and `WHEN` name. */
   readonly columns?: readonly string[];
@@ -146,7 +162,7 @@ export function primaryKeyOf(table: Table): readonly string[] {
   return table.constraints.find((constraint) => constraint.kind === "primary key")?.columns ?? [];
 }
 
-export function hasOwnIndex({ kind }: Constraint): boolean {
+export function hasOwnIndex({ kind }: Pick<Constraint, "kind">): boolean {
   return kind === "primary key" || kind === "unique" || kind === "exclusion";
 }
 

@@ -1,0 +1,304 @@
+// The clauses of ALTER TABLE that work on one column.
+import type { AlterTableCmd, ColumnDef } from "libpg-query";
+import { primaryKeyOf, type Column, type Table } from "../../schema/table";
+import type { Span } from "../../text/place";
+import type { Execution } from "../execution";
+import { requireColumn, requireFreeColumnName, withColumn, withNewColumn } from "../tables";
+import { cannotAssign, cannotCast } from "./casts";
+import {
+  bareColumn,
+  collationOf,
+  requireIdentityType,
+  requireRoomForColumn,
+  withColumnOptions,
+  withGeneration,
+  withIdentity,
+} from "./columns";
+import { Removal, viewsReading } from "./dependencies";
+import { readDefault, readExpression, rowExpressionType, SYSTEM_COLUMNS } from "./expressions";
+import { keysReferringTo, requireComparable } from "./foreign-keys";
+import { uniqueKeysOf } from "./indexes";
+import { withInheritedColumn, withOneParentLess } from "./inheritance";
+import { nodeOf, optionText } from "./nodes";
+import { publicationsListing } from "./publications";
+import { refuse, shown, type Condition } from "./refusals";
+import { childrenOf, familyOf, latest, parentsOf } from "./relations";
+import { LITERAL } from "./result-types";
+import { removeSequence, sequencesOwnedBy } from "./sequences";
+import type { Context } from "./source";
+import { declaredType } from "./type-names";
+
+/** One clause at work. */
+export interface Clause extends Context {
+  /** As the clauses before this one left it. */
+  readonly table: Table;
+  readonly command: AlterTableCmd;
+  readonly span: Span;
+  /** ONLY: the children are left alone. */
+  readonly only: boolean;
+}
+
+export function columnOf({ execution, source, table, command: { name = "" }, span }: Clause): Column {
+  if (SYSTEM_COLUMNS.has(name) && table.kind !== "view")
+    refuse(execution, "feature_not_supported", `The system column ${name} cannot be changed.`, table, name);
+  return requireColumn(execution, table, source.nameIn(name, span));
+}
+
+function forbid({ execution, table, command }: Clause, condition: Condition, problem: string): never {
+  return refuse(execution, condition, `${shown(table)}.${command.name ?? ""} ${problem}.`, table, command.name);
+}
+
+/** Changes the column in the table and, without ONLY, in all that descend from it. */
+function changeColumn(
+  { execution, table, only }: Clause,
+  { name }: Column,
+  change: (column: Column, owner: Table) => Column,
+): void {
+  for (const member of only ? [table] : familyOf(execution.catalog, table)) {
+    const column = member.columns.find((other) => other.name === name);
+    if (column) execution.putTable(withColumn(member, change(column, member)));
+  }
+}
+
+export function requireNoChildren({ execution, table, only }: Clause): void {
+  if (only && childrenOf(execution.catalog, table).length > 0)
+    refuse(
+      execution,
+      "invalid_table_definition",
+      `The children of ${shown(table)} must change too, so ONLY cannot be used.`,
+      table,
+    );
+}
+
+function requireUntyped({ execution, table }: Clause): void {
+  if (table.ofType) refuse(execution, "wrong_object_type", `The columns of ${shown(table)} follow its type.`, table);
+}
+
+/** Returns whether it was added. */
+export function addColumn(clause: Clause, definition: ColumnDef): boolean {
+  const { execution, table, command } = clause;
+  const name = definition.colname ?? "";
+  requireUntyped(clause);
+  if (table.partition)
+    refuse(execution, "wrong_object_type", `${shown(table)} is a partition: add ${name} to its parent.`, table, name);
+  if (command.missing_ok && table.columns.some((column) => column.name === name)) return false;
+  requireFreeColumnName(execution, table, name);
+  requireRoomForColumn(execution, table, name);
+  const changed = withColumnOptions(clause, withNewColumn(table, bareColumn(clause, definition)), definition);
+  requireNoChildren(clause);
+  execution.putTable(changed);
+  const added = changed.columns.at(-1);
+  if (added?.identity && !table.partitionKey && childrenOf(execution.catalog, table).length > 0)
+    refuse(
+      execution,
+      "invalid_table_definition",
+      `An identity column cannot be added to ${shown(table)}, which has children.`,
+      table,
+      name,
+    );
+  if (added) addToChildren(execution, changed, added);
+  return true;
+}
+
+function addToChildren(execution: Execution, parent: Table, column: Column): void {
+  for (const { id } of childrenOf(execution.catalog, parent)) {
+    const child = execution.catalog.tables.get(id);
+    if (!child) continue;
+    const changed = withInheritedColumn(execution, child, column);
+    execution.putTable(changed);
+    if (changed.columns.length > child.columns.length) addToChildren(execution, changed, column);
+  }
+}
+
+export function dropColumn(clause: Clause): void {
+  const { execution, table, command, only } = clause;
+  requireUntyped(clause);
+  if (command.missing_ok && !table.columns.some(({ name }) => name === command.name)) return;
+  const { name, inherited } = columnOf(clause);
+  if (inherited) forbid(clause, "invalid_table_definition", "is inherited: drop it from the parent");
+  if (table.partitionKey) requireNoChildren(clause);
+  const removal = new Removal(execution, command.behavior === "DROP_CASCADE", {
+    name: `${shown(table)}.${name}`,
+    table,
+    column: name,
+  });
+  const dropFrom = (owner: Table): void => {
+    if (owner.partitionKey?.columns.includes(name))
+      forbid(clause, "invalid_table_definition", `is in the partition key of ${shown(owner)}`);
+    const own = latest(execution, owner).columns.find((column) => column.name === name);
+    const children = childrenOf(execution.catalog, owner);
+    for (const child of children) {
+      const copy = latest(execution, child).columns.find((column) => column.name === name);
+      if (!copy) continue;
+      if (!only && copy.inherited?.count === 1 && !copy.inherited.local) dropFrom(child);
+      else execution.putTable(withColumn(latest(execution, child), withOneParentLess(copy)));
+    }
+    if (own) removal.column(latest(execution, owner), own);
+  };
+  dropFrom(table);
+}
+
+export function retypeColumn(clause: Clause): void {
+  const { execution, table, command } = clause;
+  const definition = nodeOf(command.def, "ColumnDef") ?? {};
+  requireUntyped(clause);
+  if (definition.raw_default) readExpression(clause, definition.raw_default, clause.span, table);
+  const column = columnOf(clause);
+  if (column.inherited) forbid(clause, "invalid_table_definition", "is inherited: change it in the parent");
+  const type = declaredType(clause, definition.typeName);
+  if (/^(?:small|big)?serial[248]?$/.test(type))
+    forbid(clause, "undefined_object", `cannot become ${type}, which is only a shorthand for new columns`);
+  if (column.identity) requireIdentityType(execution, table, { ...column, type });
+  requireConvertible(clause, column, definition, type);
+  requireNoChildren(clause);
+  changeColumn(clause, column, (own, owner) => {
+    requireUnused({ ...clause, table: owner }, own);
+    const { type: defaultType } = own.default ?? {};
+    if (defaultType !== undefined && cannotAssign(execution.catalog, defaultType, type))
+      forbid(
+        clause,
+        "datatype_mismatch",
+        `has a default that cannot become ${type}: drop the default first, and set it again afterwards`,
+      );
+    return { ...own, type, collation: collationOf(definition) };
+  });
+}
+
+function requireConvertible(clause: Clause, column: Column, { raw_default: using }: ColumnDef, type: string): void {
+  const { execution, table } = clause;
+  const cast = nodeOf(using, "TypeCast");
+  const given = using ? rowExpressionType(execution, using, table) : column.type;
+  const before = cast && rowExpressionType(execution, cast.arg, table);
+  if (given === undefined || given === LITERAL) return;
+  if (before !== undefined && cannotCast(execution.catalog, before, given))
+    forbid(clause, "cannot_coerce", `cannot be cast from ${before} to ${given}`);
+  if (cannotAssign(execution.catalog, given, type))
+    forbid(clause, "datatype_mismatch", `cannot go from ${given} to ${type} by itself: say how, with a cast in USING`);
+}
+
+function requireUnused(clause: Clause, column: Column): void {
+  const { execution, table } = clause;
+  const { name } = column;
+  if (table.partitionKey?.columns.includes(name)) forbid(clause, "invalid_table_definition", "is in the partition key");
+  const [user] = [
+    ...viewsReading(execution, table, name)
+      .filter(({ uncertain }) => !uncertain)
+      .map((view) => `the ${view.kind} ${shown(view)}`),
+    ...table.columns
+      .filter(({ generated }) => generated?.columns?.includes(name))
+      .map((other) => `the generated column ${other.name}`),
+    ...table.triggers.filter(({ columns }) => columns?.includes(name)).map((trigger) => `the trigger ${trigger.name}`),
+    ...publicationsListing(execution.catalog, table, column).map(
+      (publication) => `the publication ${publication.name}`,
+    ),
+  ];
+  if (user !== undefined) forbid(clause, "feature_not_supported", `cannot change its type while ${user} uses it`);
+}
+
+/** The server makes the foreign keys again once every type has changed. */
+export function recheckKeys({ execution, table, command: { name = "" } }: Clause): void {
+  for (const constraint of table.constraints)
+    if (constraint.references && constraint.columns.includes(name)) requireComparable(execution, table, constraint);
+  for (const { from, constraint, references } of keysReferringTo(execution.catalog, table))
+    if (references.columns.includes(name)) requireComparable(execution, from, constraint);
+}
+
+export function changeDefault(clause: Clause): void {
+  const { source, table, command, span } = clause;
+  const column = columnOf(clause);
+  if (column.identity ?? column.generated)
+    forbid(
+      clause,
+      "syntax_error",
+      `is ${column.identity ? "an identity" : "a generated"} column, which has no default`,
+    );
+  const text = { start: source.afterWord("default", span), end: span.end };
+  const expression = command.def && readDefault(clause, command.def, text, column, table);
+  changeColumn(clause, column, (own) => ({ ...own, default: expression }));
+}
+
+export function setNotNull(clause: Clause): void {
+  changeColumn(clause, columnOf(clause), (column) => ({ ...column, nullable: false }));
+}
+
+export function dropNotNull(clause: Clause): void {
+  const { execution, table } = clause;
+  const column = columnOf(clause);
+  const { name } = column;
+  if (table.partitionKey) requireNoChildren(clause);
+  if (column.identity) forbid(clause, "syntax_error", "is an identity column, which cannot be null");
+  if (
+    table.partition &&
+    parentsOf(execution.catalog, table)[0]?.columns.some((other) => other.name === name && !other.nullable)
+  )
+    forbid(clause, "invalid_table_definition", "is NOT NULL in the parent");
+  changeColumn(clause, column, (own, owner) => {
+    const { replicaIdentity } = owner;
+    if (primaryKeyOf(owner).includes(name)) forbid(clause, "invalid_table_definition", "is in the primary key");
+    if (
+      typeof replicaIdentity === "object" &&
+      uniqueKeysOf(owner).some((key) => key.name === replicaIdentity.index && key.columns.includes(name))
+    )
+      forbid(clause, "invalid_table_definition", "is in the index that is the replica identity");
+    return { ...own, nullable: true };
+  });
+  const current = latest(execution, table);
+  const constraints = current.constraints.filter(({ kind, columns }) => kind !== "not null" || !columns.includes(name));
+  if (constraints.length < current.constraints.length) execution.putTable({ ...current, constraints });
+}
+
+/** Only partitions share an identity with their parent. */
+function changeIdentity(clause: Clause, column: Column, identity: Column["identity"]): void {
+  if (clause.table.partition) forbid(clause, "invalid_table_definition", "takes its identity from the parent");
+  changeColumn({ ...clause, only: !clause.table.partitionKey }, column, (own) => ({ ...own, identity }));
+}
+
+export function addIdentity(clause: Clause): void {
+  const column = columnOf(clause);
+  const { identity } = withIdentity(
+    clause.execution,
+    clause.table,
+    column,
+    nodeOf(clause.command.def, "Constraint") ?? {},
+  );
+  if (column.nullable)
+    forbid(clause, "object_not_in_prerequisite_state", "must be NOT NULL before it becomes an identity");
+  if (column.identity ?? column.default ?? column.generated)
+    forbid(clause, "object_not_in_prerequisite_state", `already has ${column.identity ? "an identity" : "a default"}`);
+  changeIdentity(clause, column, identity);
+}
+
+export function setIdentity(clause: Clause): void {
+  const column = columnOf(clause);
+  if (!column.identity) forbid(clause, "object_not_in_prerequisite_state", "is not an identity column");
+  const when = optionText(nodeOf(clause.command.def, "List")?.items, "generated");
+  if (when !== undefined)
+    changeIdentity(clause, column, String.fromCharCode(Number(when)) === "a" ? "always" : "by default");
+}
+
+export function dropIdentity(clause: Clause): void {
+  const { execution, table, command } = clause;
+  const column = columnOf(clause);
+  if (!column.identity && command.missing_ok) return;
+  if (!column.identity) forbid(clause, "object_not_in_prerequisite_state", "is not an identity column");
+  changeIdentity(clause, column, undefined);
+  for (const sequence of sequencesOwnedBy(execution.catalog, table, column))
+    if (sequence.ownedBy?.identity) removeSequence(execution, sequence);
+}
+
+export function setExpression(clause: Clause): void {
+  const { source, table, command, span } = clause;
+  const column = columnOf(clause);
+  const { stored } =
+    column.generated ?? forbid(clause, "object_not_in_prerequisite_state", "is not a generated column");
+  const { generated } = withGeneration(clause, table, column, command.def, source.group(span.start), stored);
+  changeColumn(clause, column, (own) => ({ ...own, generated }));
+}
+
+export function dropExpression(clause: Clause): void {
+  const column = columnOf(clause);
+  if (column.inherited) forbid(clause, "invalid_table_definition", "is inherited: change it in the parent");
+  if (!column.generated && !clause.command.missing_ok)
+    forbid(clause, "object_not_in_prerequisite_state", "is not a generated column");
+  changeColumn(clause, column, (own) => ({ ...own, generated: undefined }));
+}

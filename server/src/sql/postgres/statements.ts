@@ -1,0 +1,130 @@
+// Which statement does what. One that is not listed changes nothing that the catalog holds.
+import type { CommentStmt, Node, RangeVar, SelectStmt } from "libpg-query";
+import { runCalls } from "../procedural/postgres";
+import { requireColumn } from "../tables";
+import { createIndex } from "./alter-members";
+import { alterTable } from "./alter-table";
+import { createComposite } from "./composites";
+import { createTable } from "./create-table";
+import { drop } from "./drop";
+import {
+  constantIn,
+  constantText,
+  dottedName,
+  nameParts,
+  nodeOf,
+  relationName,
+  strings,
+  walk,
+  type NodeKind,
+  type NodeOf,
+} from "./nodes";
+import { alterPublication, createPublication } from "./publications";
+import { isOtherRelation, lookUpNamedTable, lookUpTable } from "./relations";
+import { rename, setSchema } from "./rename";
+import { createRoutine, runDo } from "./routines";
+import { copy, truncate, writingReader } from "./rows";
+import { createExtension, createSchema } from "./schemas";
+import { parseSearchPath, resolveRoutines, setSearchPath } from "./search-path";
+import { alterSequence, createSequence } from "./sequences";
+import { discardSession, runTransactionCommand, setVariable } from "./session";
+import type { Context } from "./source";
+import { createTrigger } from "./triggers";
+import { alterDomain, alterEnum, createDomain, createEnum, createRange, define } from "./user-types";
+import { createFromQuery, createTableAs, createView } from "./views";
+
+type Handlers = { readonly [K in NodeKind]?: (context: Context, statement: NodeOf<K>, node: Node) => void };
+
+const write = (context: Context, _: unknown, node: Node): void => void writingReader(context).query(node);
+const noteCustomTyping = ({ execution }: Context): void => execution.update({ customTyping: true });
+
+const HANDLERS: Handlers = {
+  AlterDomainStmt: alterDomain,
+  AlterEnumStmt: alterEnum,
+  AlterObjectSchemaStmt: setSchema,
+  AlterPublicationStmt: alterPublication,
+  AlterSeqStmt: alterSequence,
+  AlterTableStmt: alterTable,
+  CallStmt: ({ execution, source }) => runCalls(execution, source.sql),
+  CommentStmt: comment,
+  CompositeTypeStmt: createComposite,
+  CopyStmt: copy,
+  CreateCastStmt: noteCustomTyping,
+  CreateDomainStmt: createDomain,
+  CreateEnumStmt: createEnum,
+  CreateExtensionStmt: createExtension,
+  CreateForeignTableStmt: (context, { base = {} }) => createTable(context, base, "foreign table"),
+  CreateFunctionStmt: createRoutine,
+  CreateOpClassStmt: noteCustomTyping,
+  CreatePolicyStmt: (context, { table }) => mention(context, table),
+  CreatePublicationStmt: createPublication,
+  CreateRangeStmt: createRange,
+  CreateSchemaStmt: (context, statement) => createSchema(context, statement, run),
+  CreateSeqStmt: createSequence,
+  CreateStmt: (context, statement) => createTable(context, statement),
+  CreateTableAsStmt: createTableAs,
+  CreateTrigStmt: createTrigger,
+  DefineStmt: define,
+  DeleteStmt: write,
+  DiscardStmt: discardSession,
+  DoStmt: runDo,
+  DropStmt: drop,
+  ImportForeignSchemaStmt: ({ execution }) => execution.doubtNewTables("*", "tables are imported from another server"),
+  IndexStmt: createIndex,
+  InsertStmt: write,
+  MergeStmt: write,
+  RefreshMatViewStmt: (context, { relation }) => mention(context, relation),
+  RenameStmt: rename,
+  SelectStmt: select,
+  TransactionStmt: runTransactionCommand,
+  TruncateStmt: truncate,
+  UpdateStmt: write,
+  VariableSetStmt: setVariable,
+  ViewStmt: createView,
+};
+
+export function run(context: Context, node: Node): void {
+  const kind = Object.keys(node)[0] as NodeKind;
+  const handler = HANDLERS[kind] as ((context: Context, statement: unknown, node: Node) => void) | undefined;
+  handler?.(context, nodeOf(node, kind), node);
+}
+
+function mention(context: Context, relation: RangeVar | undefined): void {
+  if (!isOtherRelation(context.execution, relationName(relation))) lookUpTable(context, relation);
+}
+
+function comment(context: Context, { objtype, object }: CommentStmt): void {
+  const { execution, source } = context;
+  const parts = nameParts(object);
+  const column = objtype === "OBJECT_COLUMN" ? parts.pop() : undefined;
+  if ((objtype !== "OBJECT_TABLE" && column === undefined) || isOtherRelation(execution, dottedName(parts))) return;
+  execution.clause(source.whole, () => {
+    const table = lookUpNamedTable(context, dottedName(parts));
+    if (table && column !== undefined) requireColumn(execution, table, source.nameIn(column));
+  });
+}
+
+function select(context: Context, statement: SelectStmt, node: Node): void {
+  const { execution, source } = context;
+  let leftmost = statement;
+  while (leftmost.larg) leftmost = leftmost.larg;
+  if (leftmost.intoClause) return createFromQuery(context, leftmost.intoClause, node, "table");
+  writingReader(context).query(node);
+  const called: string[][] = [];
+  walk(statement, (inner) => {
+    const { funcname, args = [] } = nodeOf(inner, "FuncCall") ?? {};
+    if (funcname) called.push(strings(funcname));
+    if (strings(funcname).at(-1) === "set_config") setConfig(context, args);
+    return true;
+  });
+  if (called.some((parts) => resolveRoutines(execution, dottedName(parts)).length > 0)) runCalls(execution, source.sql);
+}
+
+function setConfig({ execution }: Context, args: readonly Node[]): void {
+  const [name, value, local] = args.map((argument) => {
+    const constant = constantIn(argument);
+    return constant && constantText(constant);
+  });
+  if (name?.toLowerCase() === "search_path" && value !== undefined)
+    setSearchPath(execution, parseSearchPath(value), /^(?:t|on)/.test(local ?? ""));
+}
