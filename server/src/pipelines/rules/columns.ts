@@ -115,7 +115,8 @@ export function split(sync: Sync, from: CopiedColumn, to: CopiedColumn, options:
   sync.warn("column-split", `${sync.tool} will ${action}; ${from.name} stops updating${gap}.`, {
     holds: () => !from.live,
     affects: { table: sync.copy, column: readAs, successor: to.name },
-    remedies: splitRemedies(sync, from, to, readAs === from.name ? undefined : readAs),
+    // A resumed column still holds its earlier values, and a backfill only fills NULLs.
+    remedies: isResumed && !sync.reloads ? [resync(sync)] : splitRemedies(sync, from, to, renamed ? readAs : undefined),
   });
 }
 
