@@ -66,7 +66,7 @@ export function cases(pipeline, rows, shared = {}) {
     const context = [
       settings && JSON.stringify(settings),
       own.dialect,
-      own.applied && `after ${[own.applied].flat().at(-1).replace(VAN, "…")}`,
+      own.applied && `after ${[own.applied].flat().at(-1)?.replace(VAN, "…")}`,
     ];
     it([[pending].flat().join(" | "), ...context.filter(Boolean)].join(", "), async () => {
       const prediction = await predict({ ...pipeline, ...settings }, pending, more);

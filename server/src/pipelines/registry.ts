@@ -1,3 +1,4 @@
+import { neosync } from "./neosync/tool";
 import type { Tool } from "./tool";
 import { airbyte } from "./tools/airbyte";
 import { datastream } from "./tools/datastream";
@@ -20,6 +21,7 @@ export const TOOLS: readonly Tool[] = [
   dms,
   fivetran,
   ibmCdc,
+  neosync,
   peerdb,
   pgLogical,
   stitch,
