@@ -1,0 +1,173 @@
+import { agreeWithServer } from "./support";
+
+const SETUP = [
+  "CREATE TABLE author (id int PRIMARY KEY, name varchar(40) NOT NULL, born timestamp)",
+  "CREATE TABLE book (id serial PRIMARY KEY, author_id int REFERENCES author, title text, printed timestamp)",
+];
+const block = (body, declarations = "") => `DO $$ DECLARE ${declarations} BEGIN ${body} END $$`;
+const routine = (head, body, declarations = "") =>
+  `CREATE ${head} LANGUAGE plpgsql AS $$ DECLARE ${declarations} BEGIN ${body} END $$`;
+
+describe("PL/pgSQL against a real server", () => {
+  agreeWithServer("postgres", SETUP, {
+    "IF, ELSIF and ELSE": block(`
+      IF EXISTS (SELECT FROM information_schema.columns WHERE table_name = 'book' AND column_name = 'isbn') THEN ALTER TABLE book ADD a int;
+      ELSIF to_regclass('public.author') IS NOT NULL THEN ALTER TABLE book ADD b int;
+      ELSE ALTER TABLE book ADD c int; END IF;`),
+    "CASE with several values": block(
+      "CASE n WHEN 1, 2 THEN ALTER TABLE book ADD a int; WHEN 3 THEN ALTER TABLE book ADD b int; END CASE;",
+      "n int := 2;",
+    ),
+    "CASE inside a condition": block(
+      "IF CASE WHEN 1 < 2 THEN true ELSE false END THEN ALTER TABLE book ADD a int; END IF;",
+    ),
+    "a handler undoes its block but keeps variables": block(
+      `BEGIN ALTER TABLE book ADD lost int; n := 7; ALTER TABLE book ADD title text;
+       EXCEPTION WHEN undefined_table THEN NULL; WHEN duplicate_column OR duplicate_table THEN EXECUTE 'ALTER TABLE book ADD c' || n || ' int'; END;`,
+      "n int;",
+    ),
+    "handlers by SQLSTATE, by class and for others": block(`
+      BEGIN DROP TABLE nothing; EXCEPTION WHEN SQLSTATE '42P01' THEN ALTER TABLE book ADD a int; END;
+      BEGIN DROP TYPE nothing; EXCEPTION WHEN syntax_error_or_access_rule_violation THEN ALTER TABLE book ADD b int; END;
+      BEGIN RAISE 'no'; EXCEPTION WHEN OTHERS THEN EXECUTE format('ALTER TABLE book ADD %I int', SQLSTATE); END;`),
+    "an error in a handler goes to the block around it": block(`
+      BEGIN BEGIN DROP TABLE nothing; EXCEPTION WHEN OTHERS THEN RAISE; END; ALTER TABLE book ADD a int;
+      EXCEPTION WHEN undefined_table THEN ALTER TABLE book ADD b int; END;`),
+    "a query that probes for a column": block(
+      "PERFORM isbn FROM book; EXCEPTION WHEN undefined_column THEN ALTER TABLE book ADD isbn text;",
+    ),
+    "a cast that probes for a table": block(
+      "PERFORM 'shelf'::regclass; EXCEPTION WHEN undefined_table THEN CREATE TABLE shelf (id int);",
+    ),
+    "loops over a range": block(
+      `
+      FOR i IN REVERSE 9..1 BY 4 LOOP EXECUTE format('ALTER TABLE book ADD c%s int', i); END LOOP;
+      FOR i IN 1..array_length(names, 1) LOOP EXECUTE 'ALTER TABLE author ADD ' || quote_ident(names[i]) || ' int'; END LOOP;`,
+      "names text[] := '{x,\"Y z\"}';",
+    ),
+    "FOREACH, with and without slices": block(
+      `FOREACH t IN ARRAY ARRAY['author', 'book'] LOOP EXECUTE format('ALTER TABLE %I ADD seen date', t); END LOOP;
+       FOREACH pair SLICE 1 IN ARRAY ARRAY[['book', 'title'], ['author', 'born']] LOOP EXECUTE format('ALTER TABLE %I DROP %I', pair[1], pair[2]); END LOOP;`,
+      "t text; pair text[];",
+    ),
+    "labels, EXIT and CONTINUE": block(
+      `<<outer>> WHILE n < 9 LOOP n := n + 1;
+         LOOP CONTINUE outer WHEN n % 2 = 0; EXIT outer WHEN n > 4; EXECUTE 'ALTER TABLE book ADD c' || n || ' int'; EXIT; END LOOP;
+       END LOOP outer;`,
+      "n int = 0;",
+    ),
+    "an inner variable hides an outer one": block(
+      "DECLARE n text := 'inner'; BEGIN EXECUTE format('ALTER TABLE book ADD %I int', n); END; EXECUTE format('ALTER TABLE book ADD %I int', n);",
+      "n text := 'outer';",
+    ),
+    "a loop over information_schema": block(
+      `FOR r IN SELECT table_name, column_name FROM information_schema.columns
+         WHERE table_schema = current_schema() AND data_type = 'timestamp without time zone' LOOP
+         EXECUTE format('ALTER TABLE %I ALTER %I TYPE timestamptz', r.table_name, r.column_name); END LOOP;`,
+      "r record;",
+    ),
+    "a loop over VALUES into several variables": block(
+      "FOR t, c IN SELECT * FROM (VALUES ('book', 'a'), ('author', 'b')) v (t, c) LOOP EXECUTE format('ALTER TABLE %I ADD %I int', t, c); END LOOP;",
+      "t text; c text;",
+    ),
+    "a key found through pg_constraint is dropped": block(
+      `SELECT c.conname INTO STRICT key FROM pg_constraint c JOIN pg_attribute a ON a.attrelid = c.conrelid AND a.attnum = ANY (c.conkey)
+         WHERE c.conrelid = 'book'::regclass AND c.contype = 'f' AND a.attname = 'author_id';
+       IF FOUND THEN EXECUTE 'ALTER TABLE book DROP CONSTRAINT ' || key; END IF;`,
+      "key text;",
+    ),
+    "keys are made again from their definitions": block(
+      `FOR r IN SELECT conrelid::regclass AS owner, conname, pg_get_constraintdef(oid) AS def FROM pg_constraint WHERE confrelid = 'author'::regclass LOOP
+         EXECUTE format('ALTER TABLE %s DROP CONSTRAINT %I, ADD CONSTRAINT again %s ON DELETE CASCADE', r.owner, r.conname, r.def); END LOOP;`,
+      "r record;",
+    ),
+    "statements joined by string_agg": block(
+      "EXECUTE (SELECT string_agg(format('ALTER TABLE %I ADD seen date', tablename), '; ' ORDER BY tablename) FROM pg_tables WHERE schemaname = 'public');",
+    ),
+    "EXECUTE with INTO and USING": block(
+      `EXECUTE 'SELECT count(*) FROM information_schema.columns WHERE table_name = $1' INTO n USING 'book';
+       EXECUTE format('ALTER TABLE book ADD c%s int', n);`,
+      "n int;",
+    ),
+    cursors: block(
+      `OPEN names('author'); LOOP FETCH names INTO c; EXIT WHEN NOT FOUND; EXECUTE format('ALTER TABLE book ADD %I int', 'a_' || c); END LOOP; CLOSE names;
+       FOR r IN names('author') LOOP EXECUTE format('ALTER TABLE book ADD %I int', 'b_' || r.column_name); END LOOP;`,
+      "c text; names CURSOR (t text) FOR SELECT column_name FROM information_schema.columns WHERE table_name = t ORDER BY ordinal_position;",
+    ),
+    "a function runs only when it is called": [
+      routine(
+        "FUNCTION widen(t regclass, c text DEFAULT 'extra') RETURNS void",
+        "EXECUTE format('ALTER TABLE %s ADD %I int', t, c);",
+      ),
+      routine("FUNCTION never() RETURNS void", "DROP TABLE book;"),
+      "SELECT widen('book'), widen(c => 'named', t => 'author')",
+    ],
+    "a function is called for each row of the catalog": [
+      routine("FUNCTION widen(text) RETURNS void", "EXECUTE format('ALTER TABLE %I ADD seen date', $1);"),
+      "SELECT widen(tablename) FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'author'",
+    ],
+    "a function in SQL answers a guard": [
+      "CREATE FUNCTION has(t text, c text) RETURNS boolean LANGUAGE sql AS 'SELECT EXISTS (SELECT 1 FROM information_schema.columns WHERE table_name = t AND column_name = $2)'",
+      block("IF has('book', 'title') AND NOT has('book', 'isbn') THEN ALTER TABLE book RENAME title TO isbn; END IF;"),
+    ],
+    "a procedure with an INOUT parameter": [
+      routine("PROCEDURE suffix(INOUT name text)", "name := name || '_at'; RETURN; name := 'wrong';"),
+      block("CALL suffix(c); EXECUTE format('ALTER TABLE book ADD %I date', c);", "c text := 'sold';"),
+    ],
+    "a function that returns rows": [
+      routine("FUNCTION wanted() RETURNS SETOF text", "RETURN NEXT 'a'; RETURN QUERY SELECT unnest(ARRAY['b', 'c']);"),
+      block(
+        "FOR c IN SELECT * FROM wanted() LOOP EXECUTE format('ALTER TABLE book ADD %I int', c); END LOOP;",
+        "c text;",
+      ),
+    ],
+    recursion: [
+      routine(
+        "FUNCTION fill(n int) RETURNS int",
+        "IF n = 0 THEN RETURN 0; END IF; EXECUTE format('ALTER TABLE book ADD c%s int', fill(n - 1)); RETURN n;",
+      ),
+      "SELECT fill(3)",
+    ],
+    "overloads and a routine's own search path": [
+      "CREATE SCHEMA archive",
+      routine("FUNCTION make(n int) RETURNS void SET search_path = archive", "CREATE TABLE numbered (id int);"),
+      routine("FUNCTION make(n text) RETURNS void", "CREATE TABLE named (id int);"),
+      block("PERFORM make(1); CREATE TABLE plain (id int);"),
+    ],
+    "an enum's labels": [
+      "CREATE TYPE cover AS ENUM ('soft')",
+      block(`IF NOT EXISTS (SELECT 1 FROM pg_type WHERE typname = 'cover') THEN CREATE TYPE cover AS ENUM ('x'); END IF;
+        IF NOT EXISTS (SELECT 1 FROM pg_enum e JOIN pg_type t ON t.oid = e.enumtypid WHERE t.typname = 'cover' AND e.enumlabel = 'hard')
+        THEN ALTER TABLE book ADD kind cover; END IF;`),
+    ],
+    "a loop that only writes rows": block(
+      `FOR r IN SELECT id FROM author LOOP UPDATE book SET title = 'x' WHERE author_id = r.id RETURNING id INTO n; END LOOP;
+       LOOP DELETE FROM book WHERE title IS NULL; GET DIAGNOSTICS n = ROW_COUNT; EXIT WHEN n = 0; END LOOP;
+       ALTER TABLE book ADD done boolean;`,
+      "r record; n int;",
+    ),
+    "a check of the data that raises": block(
+      "IF EXISTS (SELECT 1 FROM book WHERE title IS NULL) THEN RAISE EXCEPTION 'untitled'; END IF; ALTER TABLE book ALTER title SET NOT NULL;",
+    ),
+    "a block inside a built string": block("EXECUTE $inner$ DO 'BEGIN ALTER TABLE book ADD deep int; END' $inner$;"),
+  });
+
+  describe("refusals", () =>
+    agreeWithServer(
+      "postgres",
+      SETUP,
+      {
+        "a failed block leaves nothing": block("ALTER TABLE book ADD a int; ALTER TABLE book DROP isbn;"),
+        "a handler for another error": block("DROP TABLE nothing; EXCEPTION WHEN duplicate_table THEN NULL;"),
+        "a sure RAISE": block(
+          "IF to_regclass('book') IS NOT NULL THEN RAISE EXCEPTION 'still there' USING ERRCODE = 'duplicate_table'; END IF;",
+        ),
+        "a missing END IF": block("IF true THEN NULL;"),
+        "a built string that does not parse": block("EXECUTE 'ALTER TABLE book ADD';"),
+        "a cast of a missing table": block(
+          "IF EXISTS (SELECT 1 FROM pg_constraint WHERE conrelid = 'shelf'::regclass) THEN NULL; END IF;",
+        ),
+      },
+      { fails: true },
+    ));
+});
