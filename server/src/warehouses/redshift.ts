@@ -1,6 +1,6 @@
 import { readType, type TypeNames } from "../schema/type-names";
 import type { TypeShape } from "../schema/type-shape";
-import { backslashQuoted, decimalType, doubleQuoted, lowerCase, standardInteger } from "./spelling";
+import { decimalType, doubleQuoted, lowerCase, singleQuoted, standardInteger } from "./spelling";
 import { booleanFromText, isScalar, type Casts } from "./casts";
 import { FAILS_TWICE, usualStatements, type Statements } from "./statements";
 import type { Warehouse } from "./warehouse";
@@ -91,7 +91,7 @@ export const redshift: Warehouse = {
   ignoresCase: true,
   nameLimit: { size: 127, unit: "bytes" },
   quote: doubleQuoted,
-  literal: (text) => backslashQuoted("'", text),
+  literal: (text) => singleQuoted(text.replaceAll("\\", "\\\\")),
   typeFor,
   shapeOf: (type) => readType(TYPES, type),
   statements,
