@@ -21,7 +21,7 @@ describe("schema-drift.yaml", () => {
     ["a misspelt key", `${SOURCE}    aplied: 1_a.sql\n`, 5, /no setting aplied here\. Did you mean applied\?/],
     ["a key in capitals", SOURCE.replace("sources", "Sources"), 1, /Did you mean sources\?/],
     ["a misspelt tool", SOURCE + WHALY.replace("whaly", "whaley"), 7, /Did you mean whaly\?/],
-    ["a warehouse that the tool cannot load", SOURCE + WHALY.replace("bigquery", "db2"), 8, /not one of .*bigquery/],
+    ["an unknown warehouse", SOURCE + WHALY.replace("bigquery", "lake"), 8, /not one of .*bigquery/],
     ["another tool's key", `${SOURCE}${WHALY}    job: job.json\n`, 9, /no setting job/],
     ["a list where text belongs", `${SOURCE}    setup: [a.sql]\n`, 5, /expected text/],
     ["a folder that is not there", SOURCE.replace(": db", ": lost"), 3, /lost is not there/],

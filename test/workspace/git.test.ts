@@ -86,6 +86,20 @@ describe("what git says is pending", () => {
     assert.deepEqual(await codesIn(root), []);
   });
 
+  it("is what was added to the end of a Liquibase changelog", async () => {
+    const { root, git, commit } = repository();
+    const changelog = "--liquibase formatted sql\n--changeset team:1\nCREATE TABLE t (a int, b int)\n";
+    commit({
+      "schema-drift.yaml": "sources: { app: { migrations: log, dialect: postgres } }",
+      "log/changelog.sql": changelog,
+    });
+    git("switch", "--create", "feature");
+    writeFiles(root, {
+      "log/changelog.sql": `${changelog}\n--changeset team:2\nALTER TABLE t DROP b\n`.replaceAll("\n", "\r\n"),
+    });
+    assert.deepEqual(await codesIn(root), ["breaking-change log/changelog.sql"]);
+  });
+
   it("reports a late file that the runner would refuse", async () => {
     const { root } = repository();
     writeFiles(root, { "db/V2__b.sql": table("b") });

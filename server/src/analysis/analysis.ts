@@ -54,8 +54,7 @@ export class Analysis {
   /** Notes a new text. Returns false if that is not enough, and the analysis must be opened again. */
   textChanged(file: string): boolean {
     this.results = undefined;
-    if (this.sources.filter(({ replay }) => replay.fileChanged(file)).length > 0)
-      return !this.isRepeatableUnderGit(file);
+    if (this.sources.filter(({ replay }) => replay.fileChanged(file)).length > 0) return !this.canEditMakePending(file);
     const orders = ({ folder, settings }: SourceAnalysis): boolean =>
       file === settings.setup || (folder !== undefined && folder.path !== "" && file.startsWith(`${folder.path}/`));
     return file !== CONFIGURATION_FILE && !this.sources.some(orders);
@@ -80,7 +79,7 @@ export class Analysis {
   /** Input that stops some of the work. The CLI exits 2 on any. */
   problems(): InputError[] {
     const failures = this.pipelines
-      .map((pipeline) => this.predict(pipeline))
+      .flatMap((pipeline) => [this.predict(pipeline), pipeline.dbtProblem()])
       .filter((result) => result instanceof InputError);
     return [...this.openingProblems, ...failures];
   }
@@ -109,10 +108,12 @@ export class Analysis {
     return this.review.ofConsequences(pipeline, prediction.consequences, this.drift.realityOf(pipeline));
   }
 
-  /** An edit makes such a file pending, and undoing the edit makes it applied. */
-  private isRepeatableUnderGit(file: string): boolean {
+  /** Under git, a changed repeatable is pending, and so is what is added to the end of a changelog. */
+  private canEditMakePending(file: string): boolean {
     const source = this.sourceOf(file);
-    return source?.plan.rule === "git" && source.replay.migrationIn(file)?.kind === "repeatable";
+    if (source?.plan.rule !== "git") return false;
+    const migration = source.replay.migrationIn(file);
+    return migration?.kind === "repeatable" || source.settings.migrations?.runner.appendable === true;
   }
 
   private currentResults(): Results {

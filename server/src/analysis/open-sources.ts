@@ -31,9 +31,8 @@ export async function openSources(
       return open();
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      const configured = inputs.files.read(CONFIGURATION_FILE) !== undefined;
       problems.push(
-        error.place || !configured
+        error.place || settings.sourcesDetected
           ? error
           : new InputError(error.message, settings.placeOf(["sources", source.name, "migrations"])),
       );
@@ -95,7 +94,7 @@ function planOf(
   settings: Settings,
   inputs: AnalysisInputs,
 ): PendingPlan {
-  if (migrations.length === 0) return newestPending(migrations);
+  if (!source.migrations) return newestPending(migrations);
   const named = inputs.after === undefined ? undefined : findMigration(migrations, inputs.after);
   if (named) return pendingAfter(migrations, named);
   if (source.applied !== undefined)
@@ -104,5 +103,5 @@ function planOf(
       requireMigration(migrations, source.applied, settings.placeOf(["sources", source.name, "applied"])),
     );
   const base = inputs.baseRevision();
-  return base ? pendingByGit(migrations, folder, base) : newestPending(migrations);
+  return base ? pendingByGit(migrations, folder, source.migrations.runner, base) : newestPending(migrations);
 }

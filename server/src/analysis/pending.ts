@@ -1,5 +1,6 @@
 import type { ReplayPlan } from "../history/replay";
-import type { Folder, Migration } from "../runners/runner";
+import type { Folder, Migration, Runner } from "../runners/runner";
+import { lineEndOf } from "../text/edit";
 import { InputError } from "../text/input-error";
 import { didYouMean, nearMiss } from "../text/near-miss";
 import type { Place } from "../text/place";
@@ -12,6 +13,7 @@ export interface BaseRevision {
   readonly isOnlyCommit?: boolean;
   /** The blob of each file below the folder, by its path there; "" for a symbolic link. */
   blobsIn(folder: string): ReadonlyMap<string, string>;
+  textOf(blob: string): string;
   /** Whether the blob is this text, whatever its line ends. */
   holds(blob: string, text: string): boolean;
 }
@@ -56,20 +58,34 @@ export function newestPending(migrations: readonly Migration[]): PendingPlan {
   return splitAt(migrations, Math.max(0, newest), "newest", "the newest file, as git has no base to compare with");
 }
 
-export function pendingByGit(migrations: readonly Migration[], folder: Folder, base: BaseRevision): PendingPlan {
+export function pendingByGit(
+  migrations: readonly Migration[],
+  folder: Folder,
+  runner: Runner,
+  base: BaseRevision,
+): PendingPlan {
   const blobs = blobsOfFolder(migrations, folder, base);
   const matchingTexts = new Map<string, string>();
-  const differsFromBase = ({ id, file }: Migration): boolean => {
+  const differsFromBase = ({ id, file, part }: Migration): boolean => {
     const [blob = "", text = ""] = [blobs.get(id), folder.files.read(file)];
-    if (blob === "" || matchingTexts.get(id) === text) return false;
+    if (blob === "" || part || matchingTexts.get(id) === text) return false;
     if (!base.holds(blob, text)) return true;
     matchingTexts.set(id, text);
     return false;
   };
   const [applied, pending]: [Migration[], Migration[]] = [[], []];
   for (const migration of migrations) {
-    const isApplied = blobs.has(migration.id) && !(migration.kind === "repeatable" && differsFromBase(migration));
-    (isApplied ? applied : pending).push(migration);
+    const blob = blobs.get(migration.id);
+    const end =
+      blob && runner.appendable && differsFromBase(migration)
+        ? endOfPrefix(base.textOf(blob), folder.files.read(migration.file) ?? "")
+        : undefined;
+    if (end !== undefined) {
+      applied.push({ ...migration, part: { start: 0, end } });
+      pending.push({ ...migration, part: { start: end } });
+    } else if (blob === undefined || (migration.kind === "repeatable" && differsFromBase(migration)))
+      pending.push(migration);
+    else applied.push(migration);
   }
   if (base.isOnlyCommit === true && (pending.length === 0 || applied.length === 0)) return newestPending(migrations);
   return {
@@ -80,6 +96,12 @@ export function pendingByGit(migrations: readonly Migration[], folder: Folder, b
     reason: `the files that ${base.name} lacks`,
     differsFromBase,
   };
+}
+
+/** Where `text` goes on past `prefix`, whatever their line ends; undefined if it does not begin with it. */
+function endOfPrefix(prefix: string, text: string): number | undefined {
+  const respelt = prefix.trimEnd().replace(/\r?\n/g, lineEndOf(text));
+  return text.startsWith(respelt) ? respelt.length : undefined;
 }
 
 /** Follows a folder that was moved since the base: its files are not new. */

@@ -1,4 +1,5 @@
 import type { Finding } from "../findings/finding";
+import { readDbtProject } from "../formats/dbt/read";
 import type { History, Step } from "../history/history";
 import type { Consequence } from "../pipelines/consequence";
 import type { ObservedTable } from "../pipelines/destination";
@@ -53,14 +54,16 @@ export class PipelineAnalysis {
 
   /** The error, where one of the tool's own files is missing or broken. */
   predict(reality: Reality): Prediction | InputError {
-    try {
-      return this.configured.tool.predict(this.inputFor(this.historyFor(reality), reality.observed));
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      return error.place
-        ? error
-        : new InputError(error.message, this.placeOfSetting(this.configured.tool.pathSettings?.slice(0, 1) ?? []));
-    }
+    const { tool } = this.configured;
+    return this.attempt(tool.pathSettings?.slice(0, 1) ?? [], () =>
+      tool.predict(this.inputFor(this.historyFor(reality), reality.observed)),
+    );
+  }
+
+  dbtProblem(): InputError | undefined {
+    const { dbt } = this.configured;
+    const project = dbt === undefined ? undefined : this.attempt(["dbt"], () => readDbtProject(dbt, this.files));
+    return project instanceof InputError ? project : undefined;
   }
 
   findingOf({ code, severity, message, at, cause, table, column }: Consequence): Finding {
@@ -76,6 +79,16 @@ export class PipelineAnalysis {
       table: table ?? undefined,
       column: column ?? undefined,
     };
+  }
+
+  /** An error with no place of its own sits on the setting that names the file. */
+  private attempt<T>(setting: readonly string[], read: () => T): T | InputError {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return error.place ? error : new InputError(error.message, this.placeOfSetting(setting));
+    }
   }
 
   private placeOfSetting(path: readonly (string | number)[]): Place {

@@ -1,4 +1,5 @@
 import { applyAcceptances } from "../findings/acceptance";
+import { withDbtImpact } from "../findings/dbt-impact";
 import { answerByScript, evolutionScripts } from "../findings/evolution-header";
 import type { Finding } from "../findings/finding";
 import { acceptFixes } from "../fixes/accept";
@@ -37,12 +38,15 @@ export class Review {
     if (consequences.length === 0) return [];
     const { inputs, settings } = this;
     const { source, configured } = pipeline;
+    const dbt = pipeline.dbtProblem() ? undefined : configured.dbt;
     const scripts = evolutionScripts(inputs.files, settings.evolutionFolder);
     const search = { pipeline: configured.settings, dialect: source.settings.dialect, scripts, observed };
     return consequences.map((consequence) => {
       const fixes: Finding["fixes"] = () =>
         fixesFor(consequence, configured.settings, fixContext(inputs, settings, source));
-      const finding = answerByScript({ ...pipeline.findingOf(consequence), fixes }, consequence, search);
+      const found = { ...pipeline.findingOf(consequence), fixes };
+      const withReaders = dbt === undefined ? found : withDbtImpact(found, consequence.affects, dbt, inputs.files);
+      const finding = answerByScript(withReaders, consequence, search);
       return finding.severity === consequence.severity ? finding : { ...finding, answered: true };
     });
   }

@@ -89,11 +89,11 @@ export class SourceAnalysis {
       resetsSession: runner?.session === "reset",
       scriptOf: (migration) => {
         const text = files.read(migration.file) ?? "";
-        return this.fillPlaceholders(
-          migration.kind === "code" ? text : (runner?.upSql?.(text, migration, settings.dialect) ?? text),
-        );
+        const sql = migration.kind === "code" ? text : (runner?.upSql?.(text, migration, settings.dialect) ?? text);
+        const { start = 0, end } = migration.part ?? {};
+        return this.fillPlaceholders(" ".repeat(start) + sql.slice(start, end));
       },
-      isEdited: (migration) => inputs.isUnsaved(migration.file) || plan.differsFromBase(migration),
+      isEdited: (migration) => (!migration.part && inputs.isUnsaved(migration.file)) || plan.differsFromBase(migration),
     };
     this.replay = new Replay(this.replaySource, plan, reusable?.replay);
   }

@@ -48,7 +48,8 @@ export async function openForJudging(dir: string, options: PendingOptions): Prom
 export function refuseAny(problems: readonly InputError[], files: Files): void {
   const locator = new Locator(files);
   const placed = problems.map(({ message, place }) => {
-    const at = place && locator.locate(place);
+    // The start of a file is no place in it, and the file may be the very one that cannot be read.
+    const at = place?.end ? locator.locate(place) : undefined;
     return at ? `${at.file}:${at.line}:${at.column}: ${message}` : message;
   });
   if (placed.length > 0) throw new AggregateError([...new Set(placed)]);

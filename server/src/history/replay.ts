@@ -39,9 +39,9 @@ export class Replay {
     earlier?: Replay,
   ) {
     this.order = [...plan.applied, ...plan.pending];
-    this.positions = new Map(this.order.map(({ file }, position) => [file, position]));
+    this.positions = new Map(this.order.map((migration, position) => [keyOf(migration), position]));
     for (const replayed of earlier?.files.filter(Boolean) ?? []) {
-      const position = this.positions.get(replayed.migration.file);
+      const position = this.positions.get(keyOf(replayed.migration));
       if (position === undefined) continue;
       this.files[position] = replayed;
       this.changed.add(position);
@@ -128,4 +128,9 @@ export class Replay {
     const start = sameStart ? earlier.start : { catalog, session, log: undefined };
     this.files[position] = replayFile(server, { migration, script, start, hasRun }, earlier);
   }
+}
+
+/** A file that is replayed in two parts is found by its last. */
+function keyOf({ file, part }: Migration): string {
+  return part?.end === undefined ? file : `${file}\0`;
 }

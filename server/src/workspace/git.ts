@@ -85,8 +85,14 @@ function branchesOf(root: string): { current?: string; defaultBranch?: string } 
 function revisionAt(root: string, commit: string, name: string): BaseRevision {
   const folders = new Map<string, ReadonlyMap<string, string>>();
   const texts = new Map<string, string>();
+  const textOf = (blob: string): string => {
+    const text = texts.get(blob) ?? legacyHookDecode(git(root, "cat-file", "blob", blob) ?? Buffer.alloc(0), "utf-8");
+    texts.set(blob, text);
+    return text;
+  };
   return {
     name,
+    textOf,
     blobsIn(folder) {
       const blobs = folders.get(folder) ?? listBlobs(root, commit, folder);
       folders.set(folder, blobs);

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
-import { isMap, isNode, isScalar, isSeq, parseDocument, visit, type Document } from "yaml";
+import { Document, isMap, isNode, isScalar, isSeq, parseDocument, visit } from "yaml";
 import type * as z from "zod";
+import type { Files } from "../../text/files";
 import { InputError } from "../../text/input-error";
 import { didYouMean, nearMiss } from "../../text/near-miss";
 import { startOfFile, type Place } from "../../text/place";
@@ -12,9 +13,10 @@ export type KeyPath = readonly (string | number)[];
 export class ConfigurationDocument {
   readonly problems: InputError[] = [];
   readonly value: unknown = {};
-  private readonly document: Document;
+  private readonly document: Document = new Document();
 
-  constructor(text: string) {
+  constructor(files: Files) {
+    const text = this.attempt([], () => files.read(CONFIGURATION_FILE)) ?? "";
     // A pretty error quotes the source, which may hold a password.
     this.document = parseDocument(text, { prettyErrors: false, merge: true });
     const [error] = this.document.errors;

@@ -2,7 +2,7 @@ import { FINDING_CODES } from "../../findings/codes";
 import type { Files } from "../../text/files";
 import type { InputError } from "../../text/input-error";
 import { didYouMean, nearMiss } from "../../text/near-miss";
-import { CONFIGURATION_FILE, type Settings, type SourceSettings } from "../settings";
+import type { Settings, SourceSettings } from "../settings";
 import { reportStrayVariables } from "./connections";
 import { ConfigurationDocument, type KeyPath } from "./document";
 import { readPipeline } from "./pipelines";
@@ -16,7 +16,7 @@ export function readSettings(
   files: Files,
   environment: Environment,
 ): { settings: Settings; problems: readonly InputError[] } {
-  const document = new ConfigurationDocument(files.read(CONFIGURATION_FILE) ?? "");
+  const document = new ConfigurationDocument(files);
   reportStrayVariables(document, document.value);
   const given = document.validate(configurationSchema, document.value, []) ?? soundSections(document.value);
 
