@@ -97,7 +97,7 @@ describe("TLS and passwords", () => {
                 `--ssl_key_file=${key}`,
                 `--hba_file=${join(folder, "hba")}`,
               ]
-            : [`--ssl-cert=${certificate}`, `--ssl-key=${key}`, "--skip-name-resolve"],
+            : [`--ssl-cert=${certificate}`, `--ssl-key=${key}`],
         );
         await query(server.url, "CREATE DATABASE depot");
         const admin = withParts(server.url, { pathname: "depot" });
@@ -106,7 +106,7 @@ describe("TLS and passwords", () => {
           BIN +
             (dialect === "postgres"
               ? `CREATE ROLE watcher LOGIN PASSWORD '${PASSWORD}'`
-              : `CREATE USER watcher IDENTIFIED BY '${PASSWORD}' REQUIRE SSL; GRANT REFERENCES ON depot.* TO watcher`),
+              : `CREATE USER watcher@localhost IDENTIFIED BY '${PASSWORD}' REQUIRE SSL; GRANT REFERENCES ON depot.* TO watcher@localhost`),
         );
         bare = withParts(admin, { username: "watcher" });
         url = withParts(bare, { password: encodeURIComponent(PASSWORD) });

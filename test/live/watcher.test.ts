@@ -144,8 +144,16 @@ for (const dialect of SERVERS)
               if (dialect === "postgres") return assert.deepEqual(found(workspace), DRIFTED);
               assert.deepEqual(found(workspace), ["warning not-compared"]);
               assert.match(liveFindingsOf(workspace)[0].message, /cannot see all of 2 tables \(bin, rack\)/);
-              assert.deepEqual(await granting("SELECT ON bin"), ["warning not-compared rack", ...DRIFTED]);
-              assert.deepEqual(await granting("SELECT ON *"), DRIFTED);
+              // MariaDB hides checks from a role with rights on tables alone, and actions from one that may only select.
+              const isMariadb = dialect === "mariadb";
+              assert.deepEqual(await granting("SELECT ON bin"), [
+                `warning not-compared${isMariadb ? "" : " rack"}`,
+                ...DRIFTED,
+              ]);
+              assert.deepEqual(await granting("SELECT ON *"), [
+                ...(isMariadb ? ["info not-compared rack"] : []),
+                ...DRIFTED,
+              ]);
               assert.deepEqual(await granting("REFERENCES ON *"), DRIFTED);
             },
             BIN + RACK,

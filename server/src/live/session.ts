@@ -1,4 +1,5 @@
 import { Socket } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { loginOf, type Address } from "./address";
 import { ConnectionFailure } from "./failure";
 import { planTls, type TlsPlan } from "./tls";
@@ -35,19 +36,22 @@ export async function withSession<T>(
   use: (session: Session) => Promise<T>,
 ): Promise<T> {
   const sockets: Socket[] = [];
+  let over = false;
   const newSocket = (): Socket => {
-    const socket = new Socket({ signal: limits.signal }).on("error", () => undefined);
+    if (over) throw new Error("The session has ended");
+    const socket = new Socket().on("error", () => undefined);
     sockets.push(socket);
     return socket;
   };
   try {
-    const session = await within(address.connectSeconds ?? limits.connectSeconds, connect(address, newSocket));
-    const result = await within(limits.readSeconds, use(session));
-    await within(1, session.close()).catch(() => undefined);
+    const session = await within(address.connectSeconds ?? limits.connectSeconds, limits, connect(address, newSocket));
+    const result = await within(limits.readSeconds, limits, use(session));
+    await within(1, limits, session.close()).catch(() => undefined);
     return result;
   } catch (error) {
     throw failureOf(error, address);
   } finally {
+    over = true;
     for (const socket of sockets) socket.destroy();
   }
 }
@@ -66,12 +70,14 @@ async function connect(address: Address, newSocket: () => Socket): Promise<Sessi
   return session;
 }
 
-async function within<T>(seconds: number, work: Promise<T>): Promise<T> {
-  let timer: NodeJS.Timeout | undefined;
-  const deadline = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => reject(new Error(`The server did not answer within ${seconds} s`)), seconds * 1000);
+async function within<T>(seconds: number, { signal }: Limits, work: Promise<T>): Promise<T> {
+  const ended = new AbortController();
+  const deadline = sleep(seconds * 1000, undefined, {
+    signal: AbortSignal.any([ended.signal, ...(signal ? [signal] : [])]),
+  }).then(() => {
+    throw new Error(`The server did not answer within ${seconds} s`);
   });
-  return Promise.race([work, deadline]).finally(() => clearTimeout(timer));
+  return Promise.race([work, deadline]).finally(() => ended.abort());
 }
 
 function failureOf(error: unknown, address: Address): ConnectionFailure {
@@ -88,7 +94,7 @@ function describe(error: unknown): string {
   // A name with several addresses fails once for each.
   if (error instanceof AggregateError) return describe(error.errors[0]);
   const message = error instanceof Error ? error.message : String(error);
-  const untrusted = /SELF_SIGNED|UNABLE_TO_(?:VERIFY|GET_ISSUER)/.test(codeOf(error) ?? "");
+  const untrusted = /self.signed certificate|unable to (?:verify the first|get local issuer) certificate/.test(message);
   return `${message.replace(/\.$/, "")}.${untrusted ? " Name its authority's certificate with sslrootcert." : ""}`;
 }
 

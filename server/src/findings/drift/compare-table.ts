@@ -74,14 +74,19 @@ export function compareTable(sides: Sides, table: Table, live: Table, sight: Tab
 /** Columns are matched by name, and keep the replay's order. */
 function alignColumns(sides: Sides, table: Table, live: Table, sight: TableSight): Column[] {
   const unmatched = new Set(live.columns);
+  // What a column merely inherits from its table is the server's choice, and has no place in a message or a fix.
+  const asWritten = (column: Column): Column =>
+    column.collation !== undefined && column.collation === live.collation
+      ? { ...column, characterSet: undefined, collation: undefined }
+      : column;
   const known = table.columns.flatMap((column, at) => {
     const inPlace = live.columns[at];
     const other = inPlace?.name === column.name ? inPlace : findColumn(sides.expected.dialect, live, column.name);
     if (!other) return sight.partial ? column : [];
     unmatched.delete(other);
-    return alignColumn(sides, table, column, other);
+    return alignColumn(sides, table, column, column.characterSet === undefined ? asWritten(other) : other);
   });
-  return [...known, ...[...unmatched].map((column, at) => ({ ...column, id: table.lastColumnId + at + 1 }))];
+  return [...known, ...[...unmatched].map((column, at) => ({ ...asWritten(column), id: table.lastColumnId + at + 1 }))];
 }
 
 function columnDifferences(table: Table, actual: Table): Difference[] {

@@ -45,7 +45,7 @@ export function compareCatalogs(expected: Catalog, observation: Observation, sco
 
   for (const table of compared) {
     const other = findTable(live, table);
-    const partial = observation.limitedSight?.wholeTables.has(other?.name ?? "") === false;
+    const partial = isPartlyHidden(observation, table, other);
     if (partial) unseen.push(table);
     if (other && !other.uncertain) {
       const actionsHidden = observation.hiddenActions?.has(other.name) === true;
@@ -65,6 +65,14 @@ export function compareCatalogs(expected: Catalog, observation: Observation, sco
   }
   const elsewhere = known.filter(({ schema }) => !covers(schema));
   return { expected, actual, differences, comparedTables: compared.length, unseen, elsewhere };
+}
+
+function isPartlyHidden({ limitedSight }: Observation, table: Table, live: Table | undefined): boolean {
+  if (!limitedSight) return false;
+  return (
+    !limitedSight.wholeTables.has(live?.name ?? "") ||
+    (limitedSight.checksHidden && table.constraints.some(({ kind }) => kind === "check"))
+  );
 }
 
 function strayTables({ expected, live }: Sides, scope: Scope, ours: readonly Table[]): Table[] {

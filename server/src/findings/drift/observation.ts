@@ -8,6 +8,8 @@ import type { QualifiedName } from "../../schema/table";
 export interface LimitedSight {
   /** The tables that it sees in full. */
   readonly wholeTables: ReadonlySet<string>;
+  /** MariaDB shows it no check, even of those. */
+  readonly checksHidden: boolean;
 }
 
 /** A database as it was read at one moment, or as a scripted schema describes it. */

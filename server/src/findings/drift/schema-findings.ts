@@ -76,7 +76,7 @@ export function notComparedFindings(
   at: ConnectionPlace,
 ): Finding[] {
   const { connection } = at;
-  const { bookkeeping, locked = [], scripted } = observation;
+  const { bookkeeping, locked = [], hiddenActions = [], scripted } = observation;
   const about = (
     tables: readonly QualifiedName[],
     severity: Finding["severity"],
@@ -86,6 +86,9 @@ export function notComparedFindings(
     const table = tables.length === 1 ? tables[0]?.name : undefined;
     return tables.length === 0 ? [] : [{ code: "not-compared", severity, message: sentence(names), table, ...at }];
   };
+  const withoutActions = [...hiddenActions]
+    .map((name) => ({ schema: null, name }))
+    .filter(({ name }) => !unseen.some((table) => table.name === name));
   const unreadLedger = bookkeeping && !bookkeeping.rows ? [bookkeeping.table] : [];
   return [
     ...about(
@@ -99,6 +102,12 @@ export function notComparedFindings(
       "warning",
       (names) =>
         `The role of ${connection} may not read the runner's bookkeeping, ${names}, so the applied files are taken to have run. Grant it SELECT there.`,
+    ),
+    ...about(
+      withoutActions,
+      "info",
+      (names) =>
+        `The role of ${connection} is not shown what the foreign keys of ${names} do on delete and update, so that is not compared. Grant it REFERENCES on the database.`,
     ),
     ...about(
       elsewhere,

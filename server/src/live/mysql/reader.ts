@@ -37,14 +37,15 @@ export const reader: Reader = {
     ) as unknown as CatalogRows;
     const catalog = buildCatalog(flavour, rows);
     const withActions = new Set(rows.actions.map((row) => text(row, "owner")));
+    const sight = await limitedSight(session, flavour, rows);
     const observation = {
       catalog,
       home: facts.home,
       foldsTableNames: facts.folds !== "0",
-      limitedSight: await limitedSight(session),
+      limitedSight: sight,
       hiddenActions: new Set(rows.keys.map((row) => text(row, "owner")).filter((table) => !withActions.has(table))),
       locked: [...catalog.tables.values()]
-        .filter((table) => table.uncertain)
+        .filter((table) => table.uncertain && !sight)
         .map(({ schema, name }) => ({ schema, name })),
       bookkeeping: await readBookkeeping(session, catalog, candidates),
     };
@@ -62,14 +63,15 @@ export const reader: Reader = {
 };
 
 /** Only a role with rights on the whole database is told that a table does not exist. */
-async function limitedSight(session: Session): Promise<LimitedSight | undefined> {
-  const refusal = await session.run(["SHOW COLUMNS FROM `schema drift probe`"]).then(() => undefined, codeOf);
-  if (!DENIED.has(refusal ?? "")) return undefined;
+async function limitedSight(session: Session, flavour: string, rows: CatalogRows): Promise<LimitedSight | undefined> {
+  const refusal = await session.run(["SHOW CREATE TABLE `schema drift probe`"]).then(() => undefined, codeOf);
+  // Some rights on the database show its tables, and none of their columns.
+  if (!DENIED.has(refusal ?? "") && (rows.columns.length > 0 || rows.tables.length === 0)) return undefined;
   const [granted = []] = await session.run([
     `SELECT TABLE_NAME FROM information_schema.TABLE_PRIVILEGES
       WHERE TABLE_SCHEMA = DATABASE() AND PRIVILEGE_TYPE IN ('SELECT', 'INSERT', 'UPDATE', 'REFERENCES')`,
   ]);
-  return { wholeTables: new Set(granted.map((row) => text(row, "table_name"))) };
+  return { wholeTables: new Set(granted.map((row) => text(row, "table_name"))), checksHidden: flavour === "mariadb" };
 }
 
 async function readBookkeeping(
