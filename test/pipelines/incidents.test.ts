@@ -86,8 +86,6 @@ const INCIDENTS = {
       [
         "CREATE TABLE log (line text); DELETE FROM log",
         ["pipeline-fails log", "missing-replica-identity log", "missing-replica-identity log"],
-        {},
-        published("ALL TABLES"),
       ],
     ],
   ],

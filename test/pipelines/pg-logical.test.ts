@@ -89,7 +89,8 @@ describe("logical replication", () => {
   });
 
   describe("replica identity", () => {
-    const keyless = on("FOR ALL TABLES", "CREATE TABLE log (line text);");
+    const keyless = { applied: "CREATE TABLE log (line text);" };
+    const none = on("");
     cases(LOGICAL, [
       ["ALTER TABLE van DROP CONSTRAINT van_pkey", "missing-replica-identity van", {}, ALL],
       ["ALTER TABLE van REPLICA IDENTITY NOTHING", "missing-replica-identity van", {}, ALL],
@@ -97,18 +98,18 @@ describe("logical replication", () => {
       ["ALTER TABLE log REPLICA IDENTITY FULL; UPDATE log SET line = ''", QUIET, {}, keyless],
       ["INSERT INTO log VALUES ('')", QUIET, {}, keyless],
       [
-        "UPDATE van SET plate = ''",
+        "ALTER PUBLICATION feed SET TABLE van WHERE (bay > 0)",
         "missing-replica-identity van",
         {},
-        { ...on("FOR TABLE van (plate)"), says: /column list/ },
+        { ...ONE, says: /row filter/ },
       ],
+      ["ALTER PUBLICATION feed SET TABLE van WHERE (id > 0)", QUIET, {}, ONE],
       [
-        "DELETE FROM van",
-        "missing-replica-identity van",
+        "ALTER PUBLICATION feed ADD TABLE van (plate)",
+        ["pipeline-fails van", "missing-replica-identity van"],
         {},
-        { ...on("FOR TABLE van WHERE (bay > 0)"), says: /row filter/ },
+        none,
       ],
-      ["DELETE FROM van", QUIET, {}, on("FOR TABLE van WHERE (id > 0)")],
     ]);
   });
 });

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { membershipsOf } from "../../schema/publications";
 import { primaryKeyOf } from "../../schema/table";
 import { choice } from "../../text/choice";
 import { connectorsOf, type Connectors } from "../debezium/connectors";
@@ -7,7 +8,7 @@ import { defineTool } from "../model/define-tool";
 import { eventPhrase, type Rule, type Rules, type SyncEvent } from "../model/events";
 import { columnList, listedShields } from "../model/shields";
 import type { Sync } from "../model/sync";
-import { ASSUMED_PUBLICATION, membershipsOf } from "../postgres/publications";
+import { ASSUMED_PUBLICATION } from "../postgres/publications";
 import { identityProblems } from "../postgres/replica-identity";
 import { notCaptured } from "../rules/capture-instance";
 import { backfilled, fresh, resumed, splitByName } from "../rules/columns";

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { finalCatalog } from "../../history/history";
 import type { Catalog } from "../../schema/catalog";
 import type { Publication } from "../../schema/objects";
+import { membershipsOf, replicaIdentityOf, sendsColumn, type Membership } from "../../schema/publications";
 import { quoteIfNeeded, quoteQualified } from "../../schema/quote";
 import { primaryKeyOf, type Table } from "../../schema/table";
 import type { Consequence, TimedStep } from "../consequence";
@@ -10,14 +11,7 @@ import type { EventKind, Rule } from "../model/events";
 import type { Sync } from "../model/sync";
 import { settingConsequence } from "../model/unmatched";
 import { missingLabels } from "../postgres/enum-labels";
-import {
-  ASSUMED_PUBLICATION,
-  membershipsOf,
-  replicaIdentityOf,
-  sendsColumn,
-  tablesTouchedBy,
-  type Membership,
-} from "../postgres/publications";
+import { ASSUMED_PUBLICATION, tablesTouchedBy } from "../postgres/publications";
 import { identityProblems } from "../postgres/replica-identity";
 import { resumed } from "../rules/columns";
 import { noEffect, notApplicable, when } from "../rules/general";
@@ -78,7 +72,9 @@ function assumption(named: string | undefined, catalog: Catalog): Consequence {
     { setting: ["publication"] },
     `No migration creates the publication ${named}, ${assumed}.`,
   );
-  return catalog.publications.size > 0 ? consequence : { ...consequence, severity: "info" };
+  return catalog.publications.size > 0 && !catalog.publications.has(named)
+    ? consequence
+    : { ...consequence, severity: "info" };
 }
 
 export const pgLogical = defineTool({
@@ -97,11 +93,15 @@ export const pgLogical = defineTool({
   },
   variants: [{ title: "A change on the publisher only" }],
   behave({ options, catalog: applied }) {
-    const declared = (catalog: Catalog): Publication[] =>
+    const subscribed = (catalog: Catalog): Publication[] =>
       [...catalog.publications.values()].filter(({ name }) => name === (options.publication ?? name));
-    const isAssumed = declared(applied).length === 0;
-    const memberships = (table: Table, catalog: Catalog): Membership[] =>
-      membershipsOf(isAssumed ? [ASSUMED_PUBLICATION] : declared(catalog), table, catalog);
+    // An uncertain publication was made elsewhere, and may hold more than the migrations add to it.
+    const isDeclared = (catalog: Catalog): boolean => subscribed(catalog).some(({ uncertain }) => !uncertain);
+    const isAssumed = !isDeclared(applied);
+    const memberships = (table: Table, catalog: Catalog): Membership[] => {
+      const known = membershipsOf(subscribed(catalog), table, catalog);
+      return isAssumed && known.length === 0 ? membershipsOf([ASSUMED_PUBLICATION], table, catalog) : known;
+    };
     const ifPublished = <Kind extends Publication["publish"][number] & EventKind>(
       verb: Kind,
       rule: Rule<Kind>,
@@ -129,20 +129,17 @@ export const pgLogical = defineTool({
       sends: (column, table, catalog) => memberships(table, catalog).some((member) => sendsColumn(member, column)),
       touches: tablesTouchedBy,
       keyOf: replicaIdentityOf,
-      beginsLater: (final) => isAssumed && declared(final).length > 0,
+      beginsLater: (final) => isAssumed && isDeclared(final),
       review(input, scope) {
         const final = finalCatalog(input.history);
-        if (declared(final).length > 0 || !isAssumed) {
-          const all = (table: Table, catalog: Catalog): Membership[] =>
-            membershipsOf(declared(catalog), table, catalog);
-          return [...identityProblems(input, all), ...(isAssumed ? [] : missingLabels(input, scope))];
-        }
-        const assumed = (table: Table, catalog: Catalog): Membership[] =>
-          scope.lists(table) ? memberships(table, catalog) : [];
+        const published = (table: Table, catalog: Catalog): Membership[] =>
+          isAssumed && !isDeclared(final) && scope.lists(table)
+            ? memberships(table, catalog)
+            : membershipsOf(subscribed(catalog), table, catalog);
         return [
-          assumption(options.publication, final),
-          ...identityProblems(input, assumed),
-          ...missingLabels(input, scope),
+          ...(isAssumed && !isDeclared(final) ? [assumption(options.publication, final)] : []),
+          ...identityProblems(input, published),
+          ...(isAssumed && isDeclared(final) ? [] : missingLabels(input, scope)),
         ];
       },
       rules: {
