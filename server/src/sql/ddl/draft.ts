@@ -35,3 +35,10 @@ export class Draft {
     this.table = this.execution.catalog.tables.get(this.table.id) ?? this.table;
   }
 }
+
+/** Keeps what `run` does to the catalog, and leaves it out of the record of changes. */
+export function silently(execution: Execution, run: () => void): void {
+  const { log } = execution.state;
+  run();
+  execution.state = { ...execution.state, log };
+}

@@ -43,6 +43,16 @@ export function parenthesizedExpression(cursor: Cursor): WrittenExpression {
   return cursor.parenthesized(() => readExpression(cursor, () => cursor.skipTo()));
 }
 
+/** Skips to a comma or one of `endings`, outside parentheses and CASE. */
+export function skipValue(cursor: Cursor, endings: readonly string[]): void {
+  let cases = 0;
+  while (!cursor.atEnd() && !cursor.at(")") && (cases > 0 || !cursor.atAny(",", ...endings))) {
+    if (cursor.at("CASE")) cases++;
+    else if (cursor.at("END") && cases > 0) cases--;
+    cursor.skip();
+  }
+}
+
 function constantOf(tokens: readonly Token[]): string | undefined {
   const [first, second] = tokens;
   if (!first) return undefined;

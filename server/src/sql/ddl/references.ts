@@ -1,5 +1,7 @@
 import { dependentsOf, keyOf, type Catalog } from "../../schema/catalog";
 import type { Constraint, Reference, ReferentialAction, Table } from "../../schema/table";
+import type { Execution } from "../execution";
+import type { ServerError } from "./refusals";
 import type { Cursor } from "../syntax/cursor";
 import type { NameAt } from "../tables";
 import type { DottedNameAt } from "./lookup";
@@ -49,4 +51,23 @@ export function keysReferringTo(catalog: Catalog, table: Table): { child: Table;
       .filter(({ references }) => keyOf(catalog.dialect, references.table) === target)
       .map((key) => ({ child, key })),
   );
+}
+
+/** `spared` go in the same statement. */
+export function requireNoChildren(
+  execution: Execution,
+  error: ServerError,
+  table: Table,
+  fate: "dropped" | "truncated",
+  spared: readonly Table[] = [table],
+): void {
+  for (const { child, key } of keysReferringTo(execution.catalog, table)) {
+    if (child.uncertain === true || spared.some(({ id }) => id === child.id)) continue;
+    const title = key.nameUnknown ? "a foreign key" : `the foreign key ${key.name}`;
+    execution.refuse({
+      ...error,
+      message: `${table.name} cannot be ${fate}: ${title} of ${child.name} refers to it.`,
+      table,
+    });
+  }
 }

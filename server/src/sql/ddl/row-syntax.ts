@@ -2,6 +2,7 @@
 import type { Span } from "../../text/place";
 import { Cursor } from "../syntax/cursor";
 import type { NameAt } from "../tables";
+import { skipValue } from "./expression";
 import type { DottedNameAt } from "./lookup";
 
 /** A table in a FROM clause. A subquery, function, variable or common table expression has no `table`. */
@@ -193,11 +194,4 @@ function parseAssignments(cursor: Cursor, endings: readonly string[]): DottedNam
       return column && owner !== undefined ? { ...column, name: owner, qualifiers: [] } : (column ?? []);
     })
     .flat();
-}
-
-function skipValue(cursor: Cursor, endings: readonly string[]): void {
-  for (let cases = 0; !cursor.atEnd() && (cases > 0 || !(cursor.at(",") || cursor.atAny(...endings))); cursor.skip()) {
-    if (cursor.at("CASE")) cases++;
-    else if (cursor.at("END") && cases > 0) cases--;
-  }
 }

@@ -1,5 +1,8 @@
 import { keyOf } from "../../schema/catalog";
 import { qualify, type DottedName } from "./lookup";
+import { dottedName } from "./names";
+import type { Statement } from "../dialect";
+import type { Cursor } from "../syntax/cursor";
 import type { Execution } from "../execution";
 
 function keyOfSequence(execution: Execution, name: DottedName): string {
@@ -10,9 +13,21 @@ export function isSequence(execution: Execution, name: DottedName): boolean {
   return execution.catalog.sequences.has(keyOfSequence(execution, name));
 }
 
-export function createSequence(execution: Execution, name: DottedName): void {
-  const { sequences } = execution.catalog;
-  execution.update({ sequences: sequences.set(keyOfSequence(execution, name), qualify(execution, name)) });
+/** What follows CREATE SEQUENCE. */
+export function parseCreateSequence(cursor: Cursor): Statement {
+  cursor.accept("IF", "NOT", "EXISTS");
+  const name = dottedName(cursor, "the name of the sequence");
+  return (execution) => {
+    const { sequences } = execution.catalog;
+    execution.update({ sequences: sequences.set(keyOfSequence(execution, name), qualify(execution, name)) });
+  };
+}
+
+/** What follows DROP SEQUENCE. */
+export function parseDropSequences(cursor: Cursor): Statement {
+  cursor.accept("IF", "EXISTS");
+  const names = cursor.list(() => dottedName(cursor, "the name of the sequence"));
+  return (execution) => names.forEach((name) => dropSequence(execution, name));
 }
 
 export function dropSequence(execution: Execution, name: DottedName): void {

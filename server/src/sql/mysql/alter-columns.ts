@@ -1,7 +1,7 @@
 // The column clauses of ALTER TABLE. Each names a column of the table as the statement found it.
 import { primaryKeyOf, type Column, type Table } from "../../schema/table";
 import type { Span } from "../../text/place";
-import type { Draft } from "../ddl/draft";
+import { silently, type Draft } from "../ddl/draft";
 import { bindExpression, reads } from "../ddl/expression";
 import { findMember, sameLetters } from "../ddl/lookup";
 import { foreignKeysOf, keysReferringTo } from "../ddl/references";
@@ -180,10 +180,10 @@ export class ColumnAlteration {
   private swap(renames: readonly Rename[]): void {
     const { draft } = this;
     const { execution } = draft;
-    const { log } = execution.state;
-    for (const { span, column } of renames) this.rename(span, column.name, `\0${column.id}`);
-    for (const { span, column, to } of renames) this.rename(span, `\0${column.id}`, to);
-    execution.state = { ...execution.state, log };
+    silently(execution, () => {
+      for (const { span, column } of renames) this.rename(span, column.name, `\0${column.id}`);
+      for (const { span, column, to } of renames) this.rename(span, `\0${column.id}`, to);
+    });
     for (const { span, column, to } of renames)
       draft.act(span, (table) =>
         execution.record({ kind: "renameColumn", table, column: { ...column, name: to }, before: column }),

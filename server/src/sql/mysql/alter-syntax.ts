@@ -14,7 +14,8 @@ import {
   type Element,
 } from "./element-syntax";
 import { acceptEncoding, type Encoding } from "./encoding";
-import { acceptGuard, dottedName, identifier } from "./names";
+import { dottedName, identifier } from "../ddl/names";
+import { acceptGuard } from "./words";
 import { acceptTableOption, type TableOptions } from "./option-syntax";
 
 export type MemberKind = "index" | "foreign key" | "check" | "constraint";

@@ -5,7 +5,8 @@ import type { Execution } from "../execution";
 import { NOW, type ColumnDefinition } from "./element-syntax";
 import { bytesPerCharacter, inherit, type Encoding } from "./encoding";
 import { isMariadb, refuse } from "./errors";
-import { baseOf, holdsCharacters, INTEGERS, isLargeObject, lengthOf, spellType } from "./types";
+import { baseOf, lengthOf } from "../ddl/type-text";
+import { holdsCharacters, INTEGERS, isLargeObject, spellType } from "./types";
 
 type NewColumn = Omit<Column, "id">;
 

@@ -13,7 +13,8 @@ import type { CheckDefinition, ForeignKeyDefinition } from "./element-syntax";
 import { isMariadb, refuse, serverError } from "./errors";
 import { keysOf, startsWithColumns } from "./keys";
 import { checksForeignKeys } from "./session";
-import { baseOf, INTEGERS } from "./types";
+import { baseOf } from "../ddl/type-text";
+import { INTEGERS } from "./types";
 
 /** Other engines read a foreign key, keep its index and forget it. */
 function keepsForeignKeys({ engine }: Table): boolean {

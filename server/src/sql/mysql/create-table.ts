@@ -13,10 +13,10 @@ import { checkWholeTable, completeTable, withOptions } from "./define";
 import { parseElement } from "./element-syntax";
 import { inherit } from "./encoding";
 import { isMariadb, refuse } from "./errors";
-import { dottedName } from "./names";
+import { dottedName } from "../ddl/names";
 import { acceptTableOption, atQuery, type TableOptions } from "./option-syntax";
 import { queryTyping } from "./query-types";
-import { requireBaseTable, requireFreeTableName, requireNoChildren } from "./relations";
+import { requireBaseTable, requireFreeTableName, requireDroppable } from "./relations";
 
 export interface Creation {
   readonly temporary: boolean;
@@ -41,7 +41,7 @@ export function parseCreateTable(cursor: Cursor, { temporary, replaces }: Creati
     // A temporary table of an earlier file may have gone with its connection.
     if (old && (replaces || temporary)) {
       requireBaseTable(execution, old);
-      requireNoChildren(execution, old, [old], "dropped");
+      requireDroppable(execution, old);
       execution.dropTable(old);
     }
     execution.at(execution.locate(head), () => requireFreeTableName(execution, name));

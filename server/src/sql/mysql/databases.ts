@@ -3,7 +3,7 @@ import { currentDatabase, isElsewhere, useDatabase } from "../ddl/lookup";
 import type { Statement } from "../dialect";
 import type { Cursor } from "../syntax/cursor";
 import { acceptEncoding, type Encoding } from "./encoding";
-import { atIdentifier } from "./names";
+import { atIdentifier } from "../ddl/names";
 
 /** What follows USE. */
 export function parseUse(cursor: Cursor): Statement {

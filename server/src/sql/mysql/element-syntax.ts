@@ -5,7 +5,8 @@ import { parseNameList, parseReference, type WrittenReference } from "../ddl/ref
 import type { Cursor } from "../syntax/cursor";
 import type { NameAt } from "../tables";
 import { acceptEncoding } from "./encoding";
-import { acceptGuard, atIdentifier, dottedName, identifier } from "./names";
+import { atIdentifier, dottedName, identifier } from "../ddl/names";
+import { acceptGuard } from "./words";
 import { parseType, type DataType } from "./types";
 
 interface Definition {

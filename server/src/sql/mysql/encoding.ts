@@ -1,5 +1,5 @@
 import type { Cursor } from "../syntax/cursor";
-import { settingName } from "./names";
+import { settingName } from "./words";
 
 /** Each part is absent where it comes from the server's settings. */
 export interface Encoding {

@@ -10,7 +10,8 @@ import { requireShortName } from "./columns";
 import type { KeyDefinition, KeyPart } from "./element-syntax";
 import { bytesPerCharacter } from "./encoding";
 import { isMariadb, refuse, serverError } from "./errors";
-import { baseOf, holdsCharacters, isLargeObject, lengthOf } from "./types";
+import { baseOf, lengthOf } from "../ddl/type-text";
+import { holdsCharacters, isLargeObject } from "./types";
 
 export const PRIMARY = "PRIMARY";
 const LONGEST_KEY_BYTES = 3072;

@@ -3,7 +3,7 @@ import { readExpression, type WrittenExpression } from "../ddl/expression";
 import type { Cursor } from "../syntax/cursor";
 import { acceptSetting } from "./element-syntax";
 import { acceptEncoding, type Encoding } from "./encoding";
-import { settingName } from "./names";
+import { settingName } from "./words";
 
 export interface TableOptions {
   encoding: Encoding;

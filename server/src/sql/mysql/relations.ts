@@ -10,7 +10,8 @@ import {
   temporaryName,
   type DottedNameAt,
 } from "../ddl/lookup";
-import { keysReferringTo } from "../ddl/references";
+import { requireNoChildren } from "../ddl/references";
+import { silently } from "../ddl/draft";
 import { renumbered } from "../ddl/refusals";
 import type { Statement } from "../dialect";
 import type { Execution } from "../execution";
@@ -19,7 +20,8 @@ import { renameTable } from "../tables";
 import { requireShortName } from "./columns";
 import { constraintsRenamedFor } from "./constraints";
 import { isMariadb, refuse, serverError } from "./errors";
-import { acceptGuard, dottedName, skipWait } from "./names";
+import { dottedName } from "../ddl/names";
+import { acceptGuard, skipWait } from "./words";
 import { dropSequence, isSequence } from "../ddl/sequences";
 import { checksForeignKeys } from "./session";
 
@@ -54,8 +56,7 @@ export function parseDrop(cursor: Cursor, kind: "table" | "temporary" | "view"):
       });
     }
     const tables = doomed.map(({ table }) => table);
-    for (const { table, span } of doomed)
-      execution.clause(span, () => requireNoChildren(execution, table, tables, "dropped"));
+    for (const { table, span } of doomed) execution.clause(span, () => requireDroppable(execution, table, tables));
     for (const { table, span } of doomed) execution.clause(span, () => execution.dropTable(table));
   };
 }
@@ -73,18 +74,9 @@ function tableToDrop(execution: Execution, name: DottedNameAt, kind: string, ifE
   return refuse(execution, "wrongKind", `${table.name} is a ${table.kind}, not a ${kind}.`, { table });
 }
 
-export function requireNoChildren(
-  execution: Execution,
-  table: Table,
-  spared: readonly Table[],
-  fate: "dropped" | "truncated",
-): void {
-  if (!checksForeignKeys(execution)) return;
-  for (const { child, key } of keysReferringTo(execution.catalog, table)) {
-    if (child.uncertain === true || spared.some(({ id }) => id === child.id)) continue;
-    const message = `${table.name} cannot be ${fate}: the foreign key ${key.name} of ${child.name} refers to it.`;
-    refuse(execution, fate === "dropped" ? "dropsParent" : "truncatesParent", message, { table });
-  }
+export function requireDroppable(execution: Execution, table: Table, spared = [table]): void {
+  if (checksForeignKeys(execution))
+    requireNoChildren(execution, serverError(execution, "dropsParent"), table, "dropped", spared);
 }
 
 /** What follows TRUNCATE. */
@@ -97,7 +89,8 @@ export function parseTruncate(cursor: Cursor): Statement {
     const table = requireTable(execution, name);
     if (!table) return;
     requireBaseTable(execution, table);
-    requireNoChildren(execution, table, [table], "truncated");
+    if (checksForeignKeys(execution))
+      requireNoChildren(execution, serverError(execution, "truncatesParent"), table, "truncated");
     execution.record({ kind: "truncate", table });
   };
 }
@@ -135,7 +128,5 @@ export function moveTable(execution: Execution, table: Table, to: DottedNameAt):
   const moved = execution.catalog.tables.get(table.id) ?? table;
   const constraints = constraintsRenamedFor(execution, { ...moved, name: table.name }, name.name);
   // New names for the same constraints are no change worth recording.
-  const { log } = execution.state;
-  execution.putTable({ ...moved, constraints });
-  execution.state = { ...execution.state, log };
+  silently(execution, () => execution.putTable({ ...moved, constraints }));
 }

@@ -3,11 +3,12 @@ import type { Routine, RoutineParameter } from "../../schema/objects";
 import type { Span } from "../../text/place";
 import { belongsToHost, qualify, tableToChange } from "../ddl/lookup";
 import { findRoutine, putRoutine, putTrigger, removeRoutine, removeTrigger, tableWithTrigger } from "../ddl/routines";
+import { NO_EFFECT } from "../ddl/no-effect";
 import type { Statement } from "../dialect";
 import { triggerAssigns } from "../procedural/mysql";
 import { ParseError, type Cursor } from "../syntax/cursor";
 import { refuse } from "./errors";
-import { dottedName } from "./names";
+import { dottedName } from "../ddl/names";
 import { requireBaseTable } from "./relations";
 import { parseType, spellType } from "./types";
 
@@ -30,14 +31,15 @@ export function parseRoutine(cursor: Cursor, kind: Routine["kind"], replaces: bo
   const ifNotExists = cursor.accept("IF", "NOT", "EXISTS");
   const name = dottedName(cursor, `the name of the ${kind}`);
   // A loadable function has no parameter list, and no body.
-  if (cursor.at("RETURNS")) return () => undefined;
+  if (cursor.at("RETURNS")) return NO_EFFECT;
   const parameters = cursor.parenthesized(() => (cursor.at(")") ? [] : cursor.list(() => parseParameter(cursor))));
   const returns = cursor.accept("RETURNS") ? parseRoutineType(cursor) : undefined;
   while (CHARACTERISTICS.some((keys) => cursor.accept(...keys)) || (cursor.accept("COMMENT") && cursor.next()));
   const span = bodyOf(cursor);
   const body = cursor.slice(span);
   return (execution) => {
-    if (findRoutine(execution, name, kind) && !replaces) {
+    const old = findRoutine(execution, name, kind);
+    if (old && !old.uncertain && !replaces) {
       if (ifNotExists) return;
       execution.clause(name.span, () => refuse(execution, "routineExists", `The ${kind} ${name.name} already exists.`));
     }

@@ -1,22 +1,22 @@
 // Tells statements apart by their first words.
-import { didYouMean, nearMiss } from "../../text/near-miss";
 import { lookUpInAnyCase } from "../ddl/lookup";
 import { parseRowChange } from "../ddl/row-changes";
-import { createSequence, dropSequence } from "../ddl/sequences";
+import { NO_EFFECT } from "../ddl/no-effect";
+import { parseCreateSequence, parseDropSequences } from "../ddl/sequences";
 import type { Statement } from "../dialect";
-import { ParseError, type Cursor } from "../syntax/cursor";
+import type { Cursor } from "../syntax/cursor";
 import { parseAlteration, type Clause } from "./alter-syntax";
 import { alterTable } from "./alter-table";
 import { parseCreateTable } from "./create-table";
 import { parseAlterDatabase, parseDropDatabase, parseUse } from "./databases";
 import { acceptKeyVariant, acceptSetting, parseKeyParts, skipKeyOptions } from "./element-syntax";
-import { acceptGuard, dottedName, identifier, skipWait } from "./names";
+import { dottedName, failWithAdvice, identifier } from "../ddl/names";
+import { acceptGuard, skipWait } from "./words";
 import { parseDrop, parseRenames, parseTruncate } from "./relations";
 import { parseDropRoutine, parseDropTrigger, parseRoutine, parseTrigger } from "./routines";
 import { parseSettings } from "./session";
 import { parseView } from "./views";
 
-const NO_EFFECT: Statement = () => undefined;
 /** Statements that change no table's definition or rows. */
 const OTHER_VERBS =
   `( ANALYZE BACKUP BEGIN BINLOG CACHE CALL CHANGE CHECK CHECKSUM CLONE COMMIT DEALLOCATE DESC DESCRIBE DO
@@ -42,13 +42,8 @@ const ROW_VERBS = ["INSERT", "REPLACE", "UPDATE", "DELETE", "WITH"];
 export function parseStatement(cursor: Cursor): Statement {
   if (cursor.atAny(...ROW_VERBS)) return parseRowChange(cursor);
   if (cursor.atEnd() || cursor.atAny(";", ...OTHER_VERBS)) return NO_EFFECT;
-  const { kind, key, value, start, end } = cursor.peek();
-  const parse = VERBS[key];
-  if (!parse && kind !== "word") cursor.fail("a statement");
-  if (!parse) {
-    const advice = didYouMean(nearMiss(key, [...Object.keys(VERBS), ...ROW_VERBS, ...OTHER_VERBS]));
-    throw new ParseError(`Syntax error at "${value}": expected a statement.${advice}`, { start, end });
-  }
+  const parse = VERBS[cursor.peek().key];
+  if (!parse) failWithAdvice(cursor, "a statement", [...Object.keys(VERBS), ...ROW_VERBS, ...OTHER_VERBS]);
   cursor.next();
   return parse(cursor);
 }
@@ -74,10 +69,7 @@ function parseCreate(cursor: Cursor): Statement {
   if (cursor.accept("FUNCTION")) return parseRoutine(cursor, "function", replaces);
   if (cursor.accept("TRIGGER")) return parseTrigger(cursor, replaces);
   if (cursor.atAny("INDEX", "UNIQUE", "FULLTEXT", "SPATIAL", "VECTOR")) return parseCreateIndex(cursor, replaces);
-  if (!atSequence(cursor)) return otherObject(cursor);
-  cursor.accept("IF", "NOT", "EXISTS");
-  const name = dottedName(cursor, "the name of the sequence");
-  return (execution) => createSequence(execution, name);
+  return atSequence(cursor) ? parseCreateSequence(cursor) : otherObject(cursor);
 }
 
 function atSequence(cursor: Cursor): boolean {
@@ -135,10 +127,7 @@ function parseAnyDrop(cursor: Cursor): Statement {
   if (cursor.accept("TRIGGER")) return parseDropTrigger(cursor);
   if (cursor.acceptAny("DATABASE", "SCHEMA")) return parseDropDatabase(cursor);
   if (cursor.accept("SPATIAL", "REFERENCE")) return NO_EFFECT;
-  if (!atSequence(cursor)) return otherObject(cursor);
-  cursor.accept("IF", "EXISTS");
-  const names = cursor.list(() => dottedName(cursor, "the name of the sequence"));
-  return (execution) => names.forEach((name) => dropSequence(execution, name));
+  return atSequence(cursor) ? parseDropSequences(cursor) : otherObject(cursor);
 }
 
 function parseDropIndex(cursor: Cursor): Statement {

@@ -1,7 +1,8 @@
 // Reads a data type, and spells it as the server's COLUMN_TYPE does.
 import type { Column } from "../../schema/table";
-import { didYouMean, nearMiss } from "../../text/near-miss";
-import { ParseError, type Cursor } from "../syntax/cursor";
+import { failWithAdvice } from "../ddl/names";
+import { baseOf } from "../ddl/type-text";
+import type { Cursor } from "../syntax/cursor";
 import { acceptEncoding, bytesPerCharacter, type Encoding } from "./encoding";
 
 export interface DataType {
@@ -64,15 +65,6 @@ const LABEL_ESCAPES: Readonly<Record<string, string>> = {
 };
 const SINGLE_PRECISION_BITS = 24;
 
-export function baseOf(type: string): string {
-  return /^\w*/.exec(type)?.[0] ?? type;
-}
-
-export function lengthOf(type: string): number | undefined {
-  const length = /^\w+\((\d+)/.exec(type)?.[1];
-  return length === undefined ? undefined : Number(length);
-}
-
 export function holdsCharacters(base: string): boolean {
   return /^(?:(?:var)?char|\w*text|enum|set)$/.test(base);
 }
@@ -96,13 +88,10 @@ export function parseType(cursor: Cursor): DataType {
 }
 
 function parseBase(cursor: Cursor): string {
-  const { kind, value, start, end } = cursor.peek();
-  if (kind !== "word") cursor.fail("a data type");
-  const base = SYNONYMS.get(value.toLowerCase()) ?? value.toLowerCase();
-  if (!PLAIN_TYPES.includes(base) && !(cursor.dialect === "mariadb" && MARIADB_TYPES.includes(base))) {
-    const advice = didYouMean(nearMiss(value, PLAIN_TYPES));
-    throw new ParseError(`Syntax error at "${value}": expected a data type.${advice}`, { start, end });
-  }
+  const word = cursor.peek().key.toLowerCase();
+  const base = SYNONYMS.get(word) ?? word;
+  if (!PLAIN_TYPES.includes(base) && !(cursor.dialect === "mariadb" && MARIADB_TYPES.includes(base)))
+    failWithAdvice(cursor, "a data type", PLAIN_TYPES);
   if (cursor.next().key === "LONG") {
     if (cursor.accept("VARBINARY")) return "mediumblob";
     if (!cursor.accept("VARCHAR")) cursor.accept("CHAR", "VARYING");

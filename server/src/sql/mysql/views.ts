@@ -6,7 +6,8 @@ import { putView } from "../ddl/views";
 import type { Statement } from "../dialect";
 import type { Cursor } from "../syntax/cursor";
 import { refuse } from "./errors";
-import { acceptGuard, dottedName } from "./names";
+import { dottedName } from "../ddl/names";
+import { acceptGuard } from "./words";
 import { queryTyping } from "./query-types";
 import { requireFreeTableName } from "./relations";
 

@@ -1,8 +1,22 @@
-import type { Dialect } from "../dialect";
+import type { Dialect, Statement } from "../dialect";
+import { beginBatch, compileProcedural, runInBatch } from "../procedural/sqlserver";
+import { Cursor, parseOrRefuse } from "../syntax/cursor";
+import { splitScript } from "./split";
+import { compileSqlcmd } from "./sqlcmd";
+import { parseStatement } from "./statements";
+import { endTransaction } from "./transactions";
 
 export const sqlServerDialect: Dialect = {
   name: "sqlserver",
-  split: (sql) => [{ start: 0, end: sql.length }],
-  compile: () => (execution) => execution.doubtNewTables("*", "this dialect's statements are not read"),
-  beginFile: () => undefined,
+  split: splitScript,
+  compile: (sql) => (/^go$/i.test(sql) ? beginBatch : (compileSqlcmd(sql, compileForServer) ?? compileForServer(sql))),
+  beginFile(execution) {
+    beginBatch(execution);
+    endTransaction(execution);
+  },
 };
+
+function compileForServer(sql: string): Statement {
+  const statement = parseOrRefuse(() => compileProcedural(sql) ?? parseStatement(new Cursor("sqlserver", sql)));
+  return (execution) => runInBatch(execution, statement);
+}

@@ -1,0 +1,72 @@
+// Cuts a script into batches at GO, as sqlcmd does, and each batch into statements.
+import type { Span } from "../../text/place";
+import { skipStatement } from "../procedural/sqlserver";
+import { Cursor } from "../syntax/cursor";
+
+/** A line for the client, or the start of something that can hide one. */
+const MARKS =
+  /^[ \t\uFEFF]*(?:(go)(?:[ \t]+\d+)?[ \t;]*(?:--.*|\/\*.*\*\/[ \t]*)?$|(:setvar\b.*)|(?::[a-z]|!!).*)|['"[]|--|\/\*/gim;
+const CLOSERS: Readonly<Record<string, RegExp>> = { "'": /'/g, '"': /["\n]/g, "[": /\](?!\])|\]\]|\n/g, "--": /$/gm };
+const COMMENT_MARKS = /\/\*|\*\//g;
+const ROUTINES = ["PROC", "PROCEDURE", "FUNCTION", "TRIGGER"];
+
+/** GO and :setvar are statements of their own, since they change the session. */
+export function splitScript(sql: string): Span[] {
+  const spans: Span[] = [];
+  const unclosed = new Set<string>();
+  let batchStart = 0;
+  MARKS.lastIndex = 0;
+  for (let found; (found = MARKS.exec(sql));) {
+    const [mark, go, setvar] = found;
+    const after = found.index + mark.length;
+    if (mark === "/*" || mark in CLOSERS) {
+      const end = unclosed.has(mark) ? undefined : endOfQuoted(sql, mark, after);
+      if (end === undefined) unclosed.add(mark);
+      MARKS.lastIndex = end ?? after;
+      continue;
+    }
+    splitBatch(sql, { start: batchStart, end: found.index }, spans);
+    const command = go ?? setvar?.trimEnd();
+    const start = after - mark.trimStart().length;
+    if (command !== undefined) spans.push({ start, end: start + command.length });
+    batchStart = after;
+  }
+  splitBatch(sql, { start: batchStart, end: sql.length }, spans);
+  return spans;
+}
+
+function endOfQuoted(sql: string, mark: string, from: number): number | undefined {
+  const closer = CLOSERS[mark] ?? COMMENT_MARKS;
+  closer.lastIndex = from;
+  for (let depth = 1; depth > 0;) {
+    const found = closer.exec(sql)?.[0];
+    if (found === undefined) return undefined;
+    if (found === "/*") depth++;
+    else if (found !== "]]") depth--;
+  }
+  return closer.lastIndex;
+}
+
+function splitBatch(sql: string, batch: Span, spans: Span[]): void {
+  const text = sql.slice(batch.start, batch.end);
+  // A cursor keeps its tokens, so each statement gets its own.
+  for (let offset = 0; ;) {
+    const cursor = new Cursor("sqlserver", text, offset);
+    while (cursor.accept(";"));
+    if (cursor.atEnd()) return;
+    const [{ start }, { position }] = [cursor.peek(), cursor];
+    if (atRoutine(cursor)) offset = text.trimEnd().length;
+    else {
+      skipStatement(cursor);
+      if (cursor.position === position) cursor.next();
+      offset = cursor.previous().end;
+    }
+    spans.push({ start: batch.start + start, end: batch.start + offset });
+  }
+}
+
+/** A routine's body runs to the end of its batch, so it need not be read. */
+function atRoutine(cursor: Cursor): boolean {
+  const ahead = cursor.at("CREATE", "OR", "ALTER") ? 3 : 1;
+  return cursor.atAny("CREATE", "ALTER") && ROUTINES.includes(cursor.peek(ahead).key);
+}
