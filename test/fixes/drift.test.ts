@@ -74,7 +74,7 @@ const CHANGES_BY_HAND = [
   ["postgres", "CREATE INDEX by_prefix ON parcels (lower(label) text_pattern_ops) WHERE weight > 1;"],
   [
     "mysql mariadb",
-    "ALTER TABLE parcels ADD `a\n'\\ b` timestamp(3) NULL DEFAULT now(3) ON UPDATE now(3), ADD token char(36) DEFAULT (uuid());",
+    "ALTER TABLE parcels ADD `a\n'\\ b` timestamp(3) NULL DEFAULT now(3) ON UPDATE now(3), ADD token int DEFAULT (1 + 2);",
   ],
   [
     "mysql mariadb",

@@ -26,7 +26,10 @@ async function rewritten(dialect, remedy, kind, sql, applied = 1) {
   );
   const cause = allSteps(history)[1].changes.find(({ change }) => change.kind === kind);
   const texts = { [PENDING]: sql };
-  const [fix] = rewriteFixes({ kind: remedy, cursor: "updated_at" }, cause, { history, files: filesInMemory(texts) });
+  const [fix] = rewriteFixes({ kind: remedy, cursor: remedy === "moveCursor" ? "updated_at" : undefined }, cause, {
+    history,
+    files: filesInMemory(texts),
+  });
   assert.ok(!fix?.preferred);
   return fix && withEdits(texts, fix.edits())[PENDING];
 }
@@ -103,7 +106,7 @@ describe("rewrites of a pending migration", () => {
       "addDefault",
       "changeNullability",
       "ALTER TABLE parcels MODIFY label text NOT NULL;",
-      /SET DEFAULT \('-'\);$/,
+      /NOT NULL DEFAULT \('-'\);$/,
       "label = 'x'",
     ],
     [
@@ -159,7 +162,7 @@ describe("rewrites of a pending migration", () => {
       "expandAndContract",
       "renameColumn",
       "ALTER TABLE parcels RENAME COLUMN weight TO grams;",
-      /^ALTER TABLE parcels ADD COLUMN grams int(eger)?;\nUPDATE parcels SET grams = weight;$/,
+      /^ALTER TABLE parcels ADD COLUMN grams int\S*;\nUPDATE parcels SET grams = weight;$/,
       "grams = 5 AND weight = 5",
     ],
     [

@@ -71,7 +71,10 @@ function contentOf(catalog) {
     }));
   const content = { tables, types: [...catalog.types.values()].sort(BY_NAME) };
   return JSON.parse(
-    JSON.stringify(content, (key, value) => (key === "id" || key === "lastColumnId" ? undefined : value)),
+    JSON.stringify(content, (key, value) => (key === "id" || key === "lastColumnId" ? undefined : value)).replace(
+      /test_[\da-f]{8}/g,
+      "",
+    ),
   );
 }
 

@@ -145,7 +145,8 @@ function losesData(catalog: Catalog, change: Change): boolean {
   if (!("column" in change)) return false;
   if (!("before" in change)) return change.kind === "dropColumn" && !change.column.generated;
   const { before, column } = change;
-  if (before.characterSet !== column.characterSet && (column.characterSet ?? "utf8mb4") !== "utf8mb4") return true;
+  const [had, has] = [before, column].map(({ characterSet }) => characterSet ?? change.table.characterSet);
+  if (had !== has && has !== "utf8mb4") return true;
   if (column.generated) return !before.generated;
   const [from, to] = [shapeOf(catalog, before.type), shapeOf(catalog, column.type)];
   const becomesItsText = to.kind === "text" && to.length === undefined && from.kind !== "binary";

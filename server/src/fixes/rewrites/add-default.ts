@@ -20,10 +20,14 @@ export function addDefault(site: Site): Rewrite | undefined {
   const { change } = cause;
   if (!("column" in change) || change.kind === "dropColumn") return undefined;
   const { table, column } = change;
-  const value = plainValue(dialect, shapeOf(cause.catalog, column.type), column.type);
+  // MariaDB keeps JSON as text, under a check.
+  const isJson = table.constraints.some(
+    ({ columns, expression }) => columns.includes(column.name) && /json_valid/i.test(expression?.sql ?? ""),
+  );
+  const value = plainValue(dialect, shapeOf(cause.catalog, isJson ? "json" : column.type), column.type);
   if (value === undefined || hasDefault(column) || column.generated) return undefined;
   const title = `Give ${column.name} the default ${value}`;
-  if (change.kind === "addColumn") {
+  if (change.kind === "addColumn" || isMysqlFamily(dialect)) {
     const tokens = tokensAt(site, cause.place).filter(({ depth }) => depth === 0);
     const notNull = tokens.find(({ key }, at) => key === "NULL" && tokens[at - 1]?.key === "NOT");
     if (notNull) return { title, edits: () => inFile(site, insertion(notNull.end, ` DEFAULT ${value}`)) };

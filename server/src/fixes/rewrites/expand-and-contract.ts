@@ -4,18 +4,28 @@ import { columnType } from "../../schema/ddl/definitions";
 import { quoteIfNeeded, quoteShort } from "../../schema/quote";
 import type { Column } from "../../schema/table";
 import type { TextEdit } from "../../text/edit";
+import { cursorAssignment } from "./move-cursor";
 import { afterStatement, deferred, freshColumnName, inFile, tokensAt, type Rewrite, type Site } from "./site";
 
 /** Adds a column and fills it, in place of a rename or a change of type. The old one is left for a later migration. */
-export function expandAndContract(site: Site): Rewrite | undefined {
+export function expandAndContract(site: Site, cursor: string | undefined): Rewrite | undefined {
   const { dialect, cause } = site;
   const { change } = cause;
   if ((change.kind !== "renameColumn" && change.kind !== "retypeColumn") || change.column.generated) return undefined;
-  const { table, column, before } = change;
+  const { table } = change;
+  // One clause may both rename and retype.
+  const states = (site.steps[0]?.changes ?? []).flatMap(({ change: other, place }) =>
+    place.start === cause.place.start && "column" in other && "before" in other && other.table.id === table.id
+      ? [other]
+      : [],
+  );
+  const [{ before } = change, { column } = change] = [states[0], states.at(-1)];
   const name = column.name === before.name ? freshColumnName(site, table, column.name) : column.name;
   const quoted = quoteIfNeeded(dialect, name);
-  const addition = `${dialect === "sqlserver" ? "ADD" : "ADD COLUMN"} ${quoted} ${columnType(dialect, column)}`;
-  const backfill = `UPDATE ${quoteShort(dialect, table)} SET ${quoted} = ${convertedValue(site, before, column)}`;
+  const addition = `${dialect === "sqlserver" ? "ADD" : "ADD COLUMN"} ${quoted} ${columnType(dialect, table, column)}`;
+  const moved = cursor === undefined ? undefined : cursorAssignment(site, table, cursor);
+  const assignments = [`${quoted} = ${convertedValue(site, before, column)}`, ...(moved === undefined ? [] : [moved])];
+  const backfill = `UPDATE ${quoteShort(dialect, table)} SET ${assignments.join(", ")}`;
   const reminder = `In a later migration, once nothing reads ${before.name}: move its constraints and default to ${name}, and drop it.`;
   const edits = (): TextEdit[] => {
     const { start, end } = isWholeStatement(site) ? cause.statement : cause.place;

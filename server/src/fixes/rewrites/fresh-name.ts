@@ -1,5 +1,7 @@
 import { findTable } from "../../schema/catalog";
+import type { DialectName } from "../../schema/dialect-name";
 import { quoteIfNeeded, quoteText } from "../../schema/quote";
+import { isReserved } from "../../schema/reserved-words";
 import type { Table } from "../../schema/table";
 import type { PlacedChange } from "../../sql/execution";
 import { spellsName } from "../../sql/names-in-sql";
@@ -24,24 +26,38 @@ const BEFORE_TABLE = new Set([
   "TRUNCATE",
 ]);
 
+/** The unreserved words that a column's name may follow. */
+const BEFORE_COLUMN = new Set(["ADD", "ALTER", "DROP", "RENAME", "SET", "BY", "MODIFY", "AFTER"]);
+const NEVER_BEFORE_COLUMN = new Set(["TABLE", "UPDATE", "INTO", "AS", "::"]);
+
 /** Gives a new column or table another name, here and in the pending statements that go on to use it. */
 export function freshName(site: Site): Rewrite | undefined {
   const { dialect, cause } = site;
   const { change } = cause;
   if (change.kind === "addColumn" || change.kind === "renameColumn") {
     const { table, column } = change;
-    const isColumn = (tokens: readonly PlacedToken[], at: number): boolean =>
-      !["(", "."].includes(tokens[at + 1]?.key ?? "") &&
-      !["TABLE", "UPDATE", "INTO", "::"].includes(tokens[at - 1]?.key ?? "");
-    return renaming(site, table, column.name, freshColumnName(site, table, column.name), isColumn);
+    return renaming(site, table, column.name, freshColumnName(site, table, column.name), namesColumn);
   }
   if (change.kind !== "createTable" && change.kind !== "renameTable") return undefined;
   const { table } = change;
   const isTaken = (name: string): boolean =>
     site.everyStep().some(({ after }) => findTable(after, { schema: table.schema, name }));
-  const isTable = (tokens: readonly PlacedToken[], at: number): boolean =>
-    tokens[at + 1]?.key === "." || BEFORE_TABLE.has(tokens[tokens[at - 1]?.key === "." ? at - 3 : at - 1]?.key ?? "");
-  return renaming(site, table, table.name, nextName(dialect, table.name, isTaken), isTable);
+  return renaming(site, table, table.name, nextName(dialect, table.name, isTaken), namesTable);
+}
+
+function namesColumn(tokens: readonly PlacedToken[], at: number, dialect: DialectName): boolean {
+  const [previous, next] = [tokens[at - 1], tokens[at + 1]];
+  if (next?.key === "(" || next?.key === "." || NEVER_BEFORE_COLUMN.has(previous?.key ?? "")) return false;
+  // What follows another name is that column's type, or else its new name in a CHANGE.
+  const followsName =
+    previous?.kind === "quoted" ||
+    (previous?.kind === "word" && !isReserved(dialect, previous.value) && !BEFORE_COLUMN.has(previous.key));
+  return !followsName || tokens[tokens[at - 2]?.key === "COLUMN" ? at - 3 : at - 2]?.key === "CHANGE";
+}
+
+function namesTable(tokens: readonly PlacedToken[], at: number): boolean {
+  const opening = tokens[tokens[at - 1]?.key === "." ? at - 3 : at - 1];
+  return tokens[at + 1]?.key === "." || BEFORE_TABLE.has(opening?.key ?? "");
 }
 
 function renaming(
@@ -49,7 +65,7 @@ function renaming(
   table: Table,
   from: string,
   to: string,
-  isUse: (tokens: readonly PlacedToken[], at: number) => boolean,
+  isUse: (tokens: readonly PlacedToken[], at: number, dialect: DialectName) => boolean,
 ): Rewrite | undefined {
   const { dialect, cause } = site;
   const editsAt = (place: Place): TextEdit[] => {
@@ -59,13 +75,13 @@ function renaming(
       const { start, end } = token;
       if (isProcedureCall && token.kind === "string" && token.value === from)
         return { start, end, text: quoteText(dialect, to) };
-      return spellsName(dialect, token, from) && isUse(tokens, at)
+      return spellsName(dialect, token, from) && isUse(tokens, at, dialect)
         ? { start, end, text: quoteIfNeeded(dialect, to) }
         : [];
     });
   };
   // The clauses before this one may still mean the name's earlier holder.
-  const isTableName = !("column" in cause.change) && cause.change.kind === "createTable";
+  const isTableName = cause.change.kind === "createTable";
   const own = { ...cause.statement, start: isTableName ? cause.statement.start : cause.place.start };
   if (editsAt(own).length === 0) return undefined;
   const edits = (): FileEdit[] => {

@@ -76,8 +76,8 @@ export function alterColumn(dialect: DialectName, table: Table, before: Column, 
 function alterPostgresColumn(table: Table, before: Column, column: Column): string[] | undefined {
   if (column.generated && !before.generated) return undefined;
   const name = quoteIfNeeded("postgres", column.name);
-  const type = columnType("postgres", column);
-  const retyped = type !== columnType("postgres", before);
+  const type = columnType("postgres", table, column);
+  const retyped = type !== columnType("postgres", table, before);
   // The old default may not convert to the new type.
   const redefaulted = retyped || before.default?.sql !== column.default?.sql;
   const reidentified = before.identity !== column.identity;
@@ -110,7 +110,7 @@ function alterSqlServerColumn(table: Table, before: Column, column: Column): str
   if (before.identity !== column.identity || before.generated?.sql !== column.generated?.sql) return undefined;
   const name = quoteIfNeeded("sqlserver", column.name);
   const restate = (state: Column): string =>
-    `${columnType("sqlserver", state)} ${state.nullable ? "NULL" : "NOT NULL"}`;
+    `${columnType("sqlserver", table, state)} ${state.nullable ? "NULL" : "NOT NULL"}`;
   const statements: string[] = [];
   if (before.default ?? column.default) statements.push(dropNamedDefault(table, column));
   if (restate(before) !== restate(column))

@@ -5,6 +5,8 @@ import type { Column, Constraint, Expression, Index, IndexPart, Reference, Table
 
 const SERIALS: Readonly<Record<string, string>> = { smallint: "smallserial", integer: "serial", bigint: "bigserial" };
 const NEXT_VALUE = /^nextval\('((?:[^']|'')+)'(?:::regclass)?\)$/i;
+const QUOTED = /'[^']*'|"[^"]*"|`[^`]*`/g;
+const MYSQL_BINARY = /^(?:[bx]'\w*'|0[bx]\w+)$/i;
 const MYSQL_CLOCK = /^(?:current_timestamp|now|localtime|localtimestamp)(?:\s*\(\s*\d*\s*\))?$/i;
 
 export function nameList(dialect: DialectName, names: readonly string[]): string {
@@ -30,7 +32,7 @@ export function columnDefinition(dialect: DialectName, table: Table, column: Col
     return `${name} AS (${column.generated.sql})${column.generated.stored ? " PERSISTED" : ""}`;
   return words(
     name,
-    columnType(dialect, column),
+    columnType(dialect, table, column),
     column.generated &&
       `GENERATED ALWAYS AS (${column.generated.sql}) ${column.generated.stored ? "STORED" : "VIRTUAL"}`,
     nullability(dialect, column),
@@ -41,7 +43,9 @@ export function columnDefinition(dialect: DialectName, table: Table, column: Col
   );
 }
 
-export function columnType(dialect: DialectName, { type, characterSet, collation }: Column): string {
+/** What a column takes from its table is left unsaid, since it may be only one server's default. */
+export function columnType(dialect: DialectName, table: Table, { type, characterSet, collation }: Column): string {
+  if (characterSet === table.characterSet && collation === table.collation) return type;
   return words(
     type,
     characterSet !== undefined && `CHARACTER SET ${characterSet}`,
@@ -62,8 +66,8 @@ export function defaultConstraint(table: Table, column: Column): Constraint | un
 }
 
 export function defaultValue(dialect: DialectName, { sql, constant }: Expression): string {
-  const needsParentheses = isMysqlFamily(dialect) && constant === undefined && !MYSQL_CLOCK.test(sql);
-  return needsParentheses ? parenthesised(sql) : sql;
+  const standsAlone = constant !== undefined || MYSQL_CLOCK.test(sql) || MYSQL_BINARY.test(sql);
+  return isMysqlFamily(dialect) && !standsAlone ? parenthesised(sql) : sql;
 }
 
 /** The present moment, for a column of this type. MySQL wants it in the column's own precision. */
@@ -154,7 +158,10 @@ function indexPart(dialect: DialectName, part: IndexPart): string {
 }
 
 function parenthesised(sql: string): string {
-  return /^\([^()]*\)$/.test(sql) ? sql : `(${sql})`;
+  const marks = sql.replace(QUOTED, "").match(/[()]/g) ?? [];
+  let depth = 0;
+  const closing = marks.findIndex((mark) => (depth += mark === "(" ? 1 : -1) === 0);
+  return sql.startsWith("(") && sql.endsWith(")") && closing === marks.length - 1 ? sql : `(${sql})`;
 }
 
 /** The parts that are there, with a space between them. */
