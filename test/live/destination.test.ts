@@ -47,13 +47,13 @@ describe("destination drift", () => {
     ["one that someone has since removed", "ALTER TABLE parcels DROP note", "", without(/note/), []],
     ["a split that the history explains", "ALTER TABLE parcels ALTER weight TYPE text", "", [...COPIED, "parcels.weight_STRING"], ["warning destination-split parcels.weight"]],
     ["a split from before the history", "", "", [...COPIED, "parcels.weight_STRING"], ["warning destination-split parcels.weight"]],
-    ["a split that a refresh has healed", "ALTER TABLE parcels ALTER weight TYPE text", "", COPIED.map((name) => `${name}${/weight/.test(name) ? ",STRING" : ""}`), []],
+    ["a split that a refresh has healed", "ALTER TABLE parcels ALTER weight TYPE text", "", COPIED, []],
     ["a column that is still pending", "", "ALTER TABLE parcels ADD colour int", COPIED, []],
     ["one that was added ahead of its migration", "", "ALTER TABLE parcels ADD colour int", [...COPIED, "parcels.colour"], []],
     ["a column that the tool makes at its first value", "", "", without(/note/), ["info destination-missing parcels.note"], { tool: "stitch" }],
   ])
     it(title, async () => {
-      const text = csv(columns).replace(",STRING,INT64", ",STRING");
+      const text = csv(columns);
       const files = workspaceFiles([PARCELS + DEPOTS, applied, pending], "export.csv", text, settings);
       assert.deepEqual((await liveFindings(files, { after: migrationId(1) })).map(summary), expected);
     });

@@ -232,7 +232,7 @@ describe("what a connection may do", () => {
     const listener = createServer((socket) => (connections++, socket.destroy())).listen(0, "127.0.0.1");
     await once(listener, "listening");
     const url = `postgres://127.0.0.1:${listener.address().port}/depot`;
-    const environment = new Proxy({}, { get: () => (variables++, url) });
+    const environment = new Proxy({}, { get: (_, name) => (variables++, name === "STAGING_URL" ? url : undefined) });
     const files = {
       ...migrationFiles([BIN]),
       ...configuration({ connections: { staging: "${env:STAGING_URL}", other: url } }),

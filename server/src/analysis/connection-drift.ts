@@ -161,9 +161,12 @@ export class ConnectionDrift {
       settings.migrations?.runner.bookkeeping?.read(rows, migrations, folder);
     if (ledger) return recordedPosition(ledger, plan, migrations);
     // That the newest file is pending is only a guess, which the database itself can correct.
-    const differences = (catalog: Catalog): number => this.compare(catalog).differences.length;
-    const hasRunAll =
-      plan.rule === "newest" && differences(finalCatalog(history)) < differences(appliedCatalog(history));
+    const distance = (catalog: Catalog): number =>
+      this.compare(catalog).differences.reduce(
+        (sum, { table, column, member }) => sum + 1 + ((column ?? member) ? 0 : (table?.columns.length ?? 0)),
+        0,
+      );
+    const hasRunAll = plan.rule === "newest" && distance(finalCatalog(history)) < distance(appliedCatalog(history));
     return assumedPosition(hasRunAll ? { applied: [...plan.applied, ...plan.pending], pending: [] } : plan);
   }
 
@@ -186,6 +189,7 @@ export class ConnectionDrift {
       source.isIgnored(table) || (!findTable(expected, table) && isAnyBookkeeping(table));
     const comparison = compareCatalogs(expected, this.observation, {
       initial: source.replaySource.initial.catalog,
+      later: finalCatalog(source.history()),
       isIgnored,
     });
     kept.set(expected, { ignore, comparison });

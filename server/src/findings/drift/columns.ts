@@ -37,8 +37,11 @@ export function sameType({ expected, live }: Sides, a: string, b: string): boole
   }
   if (userTypeOf(expected, a) && userTypeOf(expected, b))
     return userTypeOf(expected, a) === userTypeOf(expected, b) && a.endsWith("]") === b.endsWith("]");
-  const { kind, element } = builtInShape(expected.dialect, a);
-  return ["other", "spatial"].includes((element ?? { kind }).kind) && sameForeignType(a, b);
+  const isForeign = (type: string): boolean => {
+    const shape = builtInShape(expected.dialect, type);
+    return ["other", "spatial"].includes((shape.element ?? shape).kind) || QUALIFIER.test(type);
+  };
+  return (isForeign(a) || isForeign(b)) && sameForeignType(a, b);
 }
 
 function mysqlType(type: string, onMariadb: boolean): string {

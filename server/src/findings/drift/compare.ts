@@ -13,8 +13,8 @@ export interface Scope {
   /** What the `setup` file leaves, which is the host's. */
   readonly initial: Catalog;
   readonly isIgnored: (name: QualifiedName) => boolean;
-  /** Without it, a schema in which the replay has nothing is the host's. */
-  readonly everySchema?: boolean;
+  /** A later snapshot. A schema in which neither it nor the replay has a table is the host's. */
+  readonly later?: Catalog;
 }
 
 export interface Comparison {
@@ -92,14 +92,18 @@ function strayTables({ expected, live }: Sides, scope: Scope, ours: readonly Tab
 /** A schema is ours when the files keep a table in it, unless it is one that the host has tables in. */
 function ownership(
   { dialect }: Catalog,
-  { initial, isIgnored, everySchema }: Scope,
+  { initial, isIgnored, later }: Scope,
   ours: readonly Table[],
 ): (name: QualifiedName) => boolean {
   const schemaKey = ({ schema }: QualifiedName): string => keyOf(dialect, { schema, name: "" });
-  const owned = new Set(ours.map(schemaKey));
+  const owned = new Set(
+    [...ours, ...(later?.tables.values() ?? [])]
+      .filter(({ id, temporary }) => !temporary && !initial.tables.has(id))
+      .map(schemaKey),
+  );
   for (const table of initial.tables.values())
     if (table.schema !== DEFAULT_SCHEMAS[dialect]) owned.delete(schemaKey(table));
-  return (name) => (everySchema === true || owned.has(schemaKey(name))) && !isIgnored(name);
+  return (name) => owned.has(schemaKey(name)) && !isIgnored(name);
 }
 
 function typeDifferences(

@@ -52,7 +52,24 @@ class TermComparison {
     // A server may work out arithmetic on constants beforehand.
     const foldable = (term: Term): boolean =>
       term.kind === "constant" || (term.kind === "node" && !term.name.endsWith(")") && term.parts.every(foldable));
-    return isPlain(a) && isPlain(b) && !(foldable(a) && foldable(b));
+    if (isPlain(a) && isPlain(b)) return !(foldable(a) && foldable(b));
+    const [first, second] = [
+      this.columnsIn(a, (name) => this.isCurrent(name)),
+      this.columnsIn(b, (name) => this.isColumn(name)),
+    ];
+    return (
+      first !== undefined &&
+      second !== undefined &&
+      String([...new Set(first)].sort()) !== String([...new Set(second)].sort())
+    );
+  }
+
+  /** Undefined where a part is unread, or a name may be something else, such as a unit. */
+  private columnsIn(term: Term, isSure: (name: string) => boolean): string[] | undefined {
+    if (term.kind === "constant") return [];
+    if (term.kind !== "node") return term.kind === "column" && isSure(term.name) ? [this.fold(term.name)] : undefined;
+    const parts = term.parts.map((part) => this.columnsIn(part, isSure));
+    return parts.includes(undefined) ? undefined : parts.flatMap((names) => names ?? []);
   }
 
   private listsDiffer(a: readonly Term[], b: readonly Term[]): boolean {
@@ -70,7 +87,10 @@ class TermComparison {
   /** An expression's text keeps the name that a column had when it was written. */
   private isCurrent(name: string): boolean {
     const { columns } = this.expected;
-    if (columns) return columns.some((column) => this.fold(column) === this.fold(name));
+    return columns ? columns.some((column) => this.fold(column) === this.fold(name)) : this.isColumn(name);
+  }
+
+  private isColumn(name: string): boolean {
     return findColumn(this.catalog.dialect, this.table, name) !== undefined;
   }
 

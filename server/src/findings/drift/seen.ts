@@ -33,7 +33,7 @@ export function changesBetween(
   const { differences } = compareCatalogs(
     catalog,
     { catalog: after.catalog },
-    { initial: emptyCatalog(dialect), isIgnored, everySchema: true },
+    { initial: emptyCatalog(dialect), isIgnored, later: after.catalog },
   );
   const others = differences.map((difference): Untimed => {
     const { table, column } = difference;
