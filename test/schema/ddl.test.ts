@@ -56,7 +56,7 @@ const SQLSERVER = `
   ALTER TABLE parcels ADD CONSTRAINT parcel_depot FOREIGN KEY (depot) REFERENCES office.depots (id)
   CREATE UNIQUE INDEX by_key ON parcels ([key] DESC) INCLUDE (mass) WHERE [key] IS NOT NULL
   GO
-  CREATE VIEW heavy AS SELECT id FROM parcels`;
+  CREATE VIEW heavy AS SELECT id FROM parcels;`;
 
 const BY_NAME = (a, b) => a.name.localeCompare(b.name);
 

@@ -21,9 +21,11 @@ export function addDefault(site: Site): Rewrite | undefined {
   if (!("column" in change) || change.kind === "dropColumn") return undefined;
   const { table, column } = change;
   // MariaDB keeps JSON as text, under a check.
-  const isJson = table.constraints.some(
-    ({ columns, expression }) => columns.includes(column.name) && /json_valid/i.test(expression?.sql ?? ""),
-  );
+  const isJson = site.steps[0]?.after.tables
+    .get(table.id)
+    ?.constraints.some(
+      ({ columns, expression }) => columns.includes(column.name) && /json_valid/i.test(expression?.sql ?? ""),
+    );
   const value = plainValue(dialect, shapeOf(cause.catalog, isJson ? "json" : column.type), column.type);
   if (value === undefined || hasDefault(column) || column.generated) return undefined;
   const title = `Give ${column.name} the default ${value}`;

@@ -29,12 +29,12 @@ export function columnDefinition(dialect: DialectName, table: Table, column: Col
   const name = quoteIfNeeded(dialect, column.name);
   if (dialect === "postgres" && isSerial(table, column)) return `${name} ${SERIALS[column.type]}`;
   if (dialect === "sqlserver" && column.generated)
-    return `${name} AS (${column.generated.sql})${column.generated.stored ? " PERSISTED" : ""}`;
+    return `${name} AS ${parenthesised(column.generated.sql)}${column.generated.stored ? " PERSISTED" : ""}`;
   return words(
     name,
     columnType(dialect, table, column),
     column.generated &&
-      `GENERATED ALWAYS AS (${column.generated.sql}) ${column.generated.stored ? "STORED" : "VIRTUAL"}`,
+      `GENERATED ALWAYS AS ${parenthesised(column.generated.sql)} ${column.generated.stored ? "STORED" : "VIRTUAL"}`,
     nullability(dialect, column),
     column.default && dialect === "sqlserver" && nameClause(dialect, defaultConstraint(table, column)),
     column.default && !column.generated && `DEFAULT ${defaultValue(dialect, column.default)}`,

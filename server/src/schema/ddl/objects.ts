@@ -65,7 +65,7 @@ export function replicaIdentity(table: Table): string {
 export function tableStatements(dialect: DialectName, table: Table): string[] {
   return [
     table.view
-      ? `CREATE ${table.kind.toUpperCase()} ${quoteShort(dialect, table)} AS\n${table.view.sql.trim()}`
+      ? `CREATE ${table.kind.toUpperCase()} ${quoteShort(dialect, table)} AS\n${table.view.sql.trim().replace(/;$/, "")}`
       : createTable(dialect, table),
     ...separateIndexes(dialect, table).map((index) => createIndex(dialect, table, index)),
     ...(table.replicaIdentity === undefined ? [] : [replicaIdentity(table)]),

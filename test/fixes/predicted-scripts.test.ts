@@ -1,0 +1,49 @@
+// Each tool's own remedies, run on the destination that the tool is predicted to have when they are due.
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { scriptBody } from "../../server/src/fixes/evolution/script";
+import { TOOLS } from "../../server/src/pipelines/registry";
+import { analyse, projectTexts } from "../support/analysis";
+import { ENGINES } from "../warehouses/engines";
+import { projects } from "./random-projects";
+
+const counted = (text) => text.replaceAll("<n>", "1");
+
+/** A statement of the tool's own needs the tool. */
+const isPlainSql = ({ step }) => step.kind !== "manual" && step.kind !== "statement";
+
+for (const { title, warehouse, open } of ENGINES.filter(({ title }) => title === "DuckDB" || title === "PostgreSQL"))
+  describe(`predicted remedies on ${title}`, () => {
+    async function assertRuns(database, tables, steps) {
+      await database.run("DROP SCHEMA IF EXISTS dw CASCADE; CREATE SCHEMA dw; SET search_path = 'dw'");
+      const local = (table) => ({ ...table, schema: undefined });
+      const creations = tables.map((table) => ({
+        when: "before the migration",
+        step: { kind: "createTable", table: local(table), primaryKey: [] },
+      }));
+      await database.run(counted(scriptBody(creations, { warehouse })));
+      const localSteps = JSON.parse(JSON.stringify(steps, (key, value) => (key === "schema" ? undefined : value)));
+      const script = counted(scriptBody(localSteps, { warehouse }));
+      await database.run(script).catch((error) => assert.fail(`${error.message}\n${script}`));
+    }
+
+    for (const tool of TOOLS.filter(({ warehouses }) => warehouses?.supported.includes(warehouse.id)))
+      it(`${tool.id}'s run`, () =>
+        open((database) =>
+          fc.assert(
+            fc.asyncProperty(projects(tool, [warehouse.id]), async (project) => {
+              const analysis = await analyse(projectTexts(project));
+              const prediction = analysis.predict(analysis.pipelines[0]);
+              for (const { steps = [] } of prediction.consequences.flatMap(({ remedies }) => remedies)) {
+                const due = steps.filter(isPlainSql);
+                if (due.length === 0) continue;
+                await assertRuns(
+                  database,
+                  due[0].when === "before the migration" ? prediction.before() : prediction.after(),
+                  due,
+                );
+              }
+            }),
+          ),
+        ));
+  });
