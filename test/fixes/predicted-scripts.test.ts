@@ -16,13 +16,14 @@ for (const { title, warehouse, open } of ENGINES.filter(({ title }) => title ===
   describe(`predicted remedies on ${title}`, () => {
     async function assertRuns(database, tables, steps) {
       await database.run("DROP SCHEMA IF EXISTS dw CASCADE; CREATE SCHEMA dw; SET search_path = 'dw'");
-      const local = (table) => ({ ...table, schema: undefined });
+      // The columns that a tool adds for itself may have types that only its own warehouses know.
+      const local = (table) => ({ ...table, schema: undefined, columns: table.columns.filter(({ source }) => source) });
       const creations = tables.map((table) => ({
         when: "before the migration",
         step: { kind: "createTable", table: local(table), primaryKey: [] },
       }));
       await database.run(counted(scriptBody(creations, { warehouse })));
-      const localSteps = JSON.parse(JSON.stringify(steps, (key, value) => (key === "schema" ? undefined : value)));
+      const localSteps = JSON.parse(JSON.stringify(steps, (_, value) => (value?.state ? local(value) : value)));
       const script = counted(scriptBody(localSteps, { warehouse }));
       await database.run(script).catch((error) => assert.fail(`${error.message}\n${script}`));
     }

@@ -43,9 +43,9 @@ const quote = (name: string): string => quoteIfNeeded("postgres", name);
 
 const statements: Statements = {
   ...usualStatements(quote),
-  // Without USING, text that is too long is refused rather than cut.
+  // Every type converts through text, and a value that does not fit is refused. A cast to text would cut it.
   widenColumn: (table, { sql, type, shape }) => [
-    `ALTER TABLE ${table.sql} ALTER COLUMN ${sql} TYPE ${type}${shape.kind === "text" ? "" : ` USING ${sql}::${type}`}`,
+    `ALTER TABLE ${table.sql} ALTER COLUMN ${sql} TYPE ${type}${shape.kind === "text" ? "" : ` USING ${sql}::text::${type}`}`,
   ],
   renameColumn: (table, from, to) => [renameColumn("postgres", table, from.name, to.name)],
   renameTable: (table, to) => renameTable("postgres", table, to.name),
