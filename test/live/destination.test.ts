@@ -104,7 +104,7 @@ describe("destination drift", () => {
         };
         const files = workspaceFiles([PARCELS + DEPOTS, ""], "${env:COPY_URL}", undefined, settings);
         assert.deepEqual((await liveFindings(files, { environment: { COPY_URL: url } })).map(summary), [
-          "warning destination-missing parcels.note",
+          "info destination-missing parcels.note",
         ]);
       }));
 

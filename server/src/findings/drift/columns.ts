@@ -14,7 +14,9 @@ const QUALIFIER = /^(?:"(?:[^"]|"")*"|[\w$]+)\./;
 /** The live column in the replay's words: `column` itself, but for what differs in meaning. */
 export function alignColumn(sides: Sides, table: Table, column: Column, live: Column): Column {
   const { expected } = sides;
-  const retyped = !sameType(sides, column.type, live.type);
+  const retyped = ![column.type, column.alternativeType ?? column.type].some((type) =>
+    sameType(sides, type, live.type),
+  );
   const [was, is] = [column.generated, live.generated];
   const regenerated = was && is ? was.stored !== is.stored || expressionsDiffer(expected, table, was, is) : was !== is;
   const differences: Partial<Column> = {
