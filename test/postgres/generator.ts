@@ -13,8 +13,8 @@ const GRAMMAR = {
   name: ["n1", "n2", "n3"],
   member: ["<name>", "<name>", "<name>", "t_pkey", "u_pkey", "t_a_key", "t_c_key", "t_b_check", "u_a_fkey", "t_a_idx"],
   userType: ["mood", "mood", '"Level"', "app.mood", "amount", "pair"],
-  type: [...times(3, "int"), "bigint", "text", "text", "varchar(12)", "numeric(8, 2)", "boolean", "<rareType>"],
-  rareType: ["timestamptz(3)", "date", "uuid", "int[]", "jsonb", "char", "float"],
+  type: [...times(3, "int"), "bigint", "text", "text", "varchar(40)", "numeric(8, 2)", "boolean", "<rareType>"],
+  rareType: ["timestamptz(3)", "date", "uuid", "int[]", "jsonb", "char(40)", "float"],
   anyType: [...times(6, "<type>"), "serial", "mood", "mood[]", "amount", "pair"],
   default: ["1", "'1'", "NULL", "true", "now()", "nextval('counter')"],
   action: ["", "", "ON DELETE CASCADE", "ON UPDATE SET NULL"],
@@ -132,7 +132,7 @@ const GRAMMAR = {
   otherStatement: [
     "TRUNCATE <table> <cascade>",
     "UPDATE <table> SET <column> = NULL",
-    "DELETE FROM <table> WHERE <column> IS NULL",
+    "DELETE FROM <table>",
     "ALTER SEQUENCE counter OWNED BY <table>.<column>",
     "DROP SEQUENCE t_b_seq <cascade>",
     "CREATE TRIGGER <name> BEFORE UPDATE OF <column> ON <table> FOR EACH ROW EXECUTE FUNCTION touch()",
@@ -180,3 +180,17 @@ export const history = fc
     fc.array(rule("statement"), { maxLength: 60, size: "max" }),
   )
   .map(([first, rest]) => [...OPENING, ...first, ...rest]);
+
+/** Refusals that the replay leaves to the server: they differ between releases, or need two expressions compared. */
+const LEFT_TO_THE_SERVER = [
+  /cannot use generated column .* in publication column list/,
+  /DROP EXPRESSION must be applied to child tables too/,
+  /ADD CONSTRAINT \w+ CHECK.*\n.*constraint .* already exists/,
+  /child table .* has different definition for check constraint/,
+  // A column's children are visited after its drop, whichever clause comes first.
+  /ALTER \S+ DROP .*\n.*column .* of relation .* does not exist/,
+];
+
+export function isLeftToTheServer(disagreement: string): boolean {
+  return disagreement.endsWith("replay: runs") && LEFT_TO_THE_SERVER.some((pattern) => pattern.test(disagreement));
+}

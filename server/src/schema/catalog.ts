@@ -21,6 +21,10 @@ export interface Catalog {
   readonly extensions: ImmutableMap<string, string>;
   /** Bare names, with `*` for any text, of tables that a statement we cannot follow may have created. */
   readonly possibleTables: ImmutableSet<string>;
+  /** Bare names of tables that may exist though the files do not keep them: the runner's own, and temporary ones. */
+  readonly outsideTables: ImmutableSet<string>;
+  /** The types and routines that the files have dropped or renamed. Any other that is missing may be the host's. */
+  readonly removed: ImmutableSet<string>;
   /** The files have run `CREATE CAST` or `CREATE OPERATOR`, so the built-in rules for types may not hold. */
   readonly customTyping?: boolean;
   /** What the files say of the MySQL or SQL Server database that they run in. */
@@ -56,6 +60,8 @@ export function emptyCatalog(dialect: DialectName): Catalog {
     publications: ImmutableMap(),
     extensions: ImmutableMap(),
     possibleTables: ImmutableSet(),
+    outsideTables: ImmutableSet(),
+    removed: ImmutableSet(),
   };
 }
 

@@ -166,6 +166,7 @@ export function retypeColumn(clause: Clause): void {
 
 function requireConvertible(clause: Clause, column: Column, { raw_default: using }: ColumnDef, type: string): void {
   const { execution, table } = clause;
+  if (using && column.generated) forbid(clause, "invalid_column_definition", "is generated, so it takes no USING");
   const cast = nodeOf(using, "TypeCast");
   const given = using ? rowExpressionType(execution, using, table) : column.type;
   const before = cast && rowExpressionType(execution, cast.arg, table);
@@ -218,7 +219,12 @@ export function changeDefault(clause: Clause): void {
 }
 
 export function setNotNull(clause: Clause): void {
-  changeColumn(clause, columnOf(clause), (column) => ({ ...column, nullable: false }));
+  const { execution, table } = clause;
+  const column = columnOf(clause);
+  const isNullable = ({ columns }: Table): boolean =>
+    columns.some(({ name, nullable }) => nullable && name === column.name);
+  if (table.partitionKey && familyOf(execution.catalog, table).slice(1).some(isNullable)) requireNoChildren(clause);
+  changeColumn(clause, column, (own) => ({ ...own, nullable: false }));
 }
 
 export function dropNotNull(clause: Clause): void {
@@ -247,9 +253,15 @@ export function dropNotNull(clause: Clause): void {
   if (constraints.length < current.constraints.length) execution.putTable({ ...current, constraints });
 }
 
+function requireOwnIdentity(clause: Clause): void {
+  const { table, only } = clause;
+  if (table.partition ?? (table.partitionKey && only))
+    forbid(clause, "invalid_table_definition", "shares its identity with the whole partitioned table");
+}
+
 /** Only partitions share an identity with their parent. */
 function changeIdentity(clause: Clause, column: Column, identity: Column["identity"]): void {
-  if (clause.table.partition) forbid(clause, "invalid_table_definition", "takes its identity from the parent");
+  requireOwnIdentity(clause);
   changeColumn({ ...clause, only: !clause.table.partitionKey }, column, (own) => ({ ...own, identity }));
 }
 
@@ -279,6 +291,7 @@ export function setIdentity(clause: Clause): void {
 export function dropIdentity(clause: Clause): void {
   const { execution, table, command } = clause;
   const column = columnOf(clause);
+  requireOwnIdentity(clause);
   if (!column.identity && command.missing_ok) return;
   if (!column.identity) forbid(clause, "object_not_in_prerequisite_state", "is not an identity column");
   changeIdentity(clause, column, undefined);

@@ -29,7 +29,7 @@ export function baseOf(catalog: Catalog, type: string): string {
   return base;
 }
 
-/** Types of one family convert to each other on assignment. An enum is a family of its own. */
+/** Types of one family convert to each other on assignment. An enum or a composite is a family of its own. */
 function familyOf(catalog: Catalog, type: string): string | undefined {
   const base = baseOf(catalog, type);
   const element = elementOf(base);
@@ -38,7 +38,9 @@ function familyOf(catalog: Catalog, type: string): string | undefined {
     return family && `${family}[]`;
   }
   const own = FAMILIES.has(base) ? undefined : userTypeOf(catalog, base);
-  return own?.kind === "enum" && !own.uncertain ? `enum ${base}` : FAMILIES.get(base);
+  return (own?.kind === "enum" || own?.kind === "composite") && !own.uncertain
+    ? `${own.kind} ${base}`
+    : FAMILIES.get(base);
 }
 
 function familiesOf(catalog: Catalog, from: string, to: string): [string, string] | undefined {
@@ -74,17 +76,20 @@ export function cannotReference(catalog: Catalog, from: string, to: string): boo
   return rank(from) > rank(to);
 }
 
+/** Loose on purpose: what does not match is certain to be no value of the family. */
+const LITERAL_FORMS = new Map([
+  ["number", /\d|nan|inf/i],
+  ["boolean", /^\s*[tfyno01]/i],
+  ["uuid", /.{32}/],
+  ["composite", /^\s*\(/],
+  ["array", /^\s*[{[]/],
+]);
+
 /** Why the text is no value of the type, if it is certain to be none. */
 export function literalFault(catalog: Catalog, text: string, type: string): string | undefined {
   const base = baseOf(catalog, type);
-  const family = familyOf(catalog, base);
-  const labels = family?.startsWith("enum ") ? userTypeOf(catalog, base)?.labels : undefined;
-  if (labels) return labels.includes(text) ? undefined : `The enum ${base} has no label '${text}'.`;
-  const fits =
-    family === "number"
-      ? /\d|nan|inf/i.test(text)
-      : family === "boolean"
-        ? /^\s*[tfyno01]/i.test(text)
-        : family !== "uuid" || text.length >= 32;
-  return fits ? undefined : `'${text}' is not a valid ${base}.`;
+  const [family = ""] = elementOf(base) === undefined ? (familyOf(catalog, base)?.split(" ") ?? []) : ["array"];
+  if (family === "enum")
+    return userTypeOf(catalog, base)?.labels?.includes(text) ? undefined : `The enum ${base} has no label '${text}'.`;
+  return LITERAL_FORMS.get(family)?.test(text) === false ? `'${text}' is not a valid ${base}.` : undefined;
 }

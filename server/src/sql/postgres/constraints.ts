@@ -96,7 +96,7 @@ export function withWrittenConstraint(context: Context, table: Table, written: W
 /** Without `given`, the constraint gets the name that the server makes up. */
 export function withConstraint(execution: Execution, table: Table, constraint: Unnamed, given?: string): Table {
   const { kind, columns } = constraint;
-  if (kind === "primary key" || kind === "unique") requirePartitionKeyIn(execution, table, columns);
+  if (hasOwnIndex(constraint)) requirePartitionKeyIn(execution, table, columns);
   if (kind === "primary key" && table.constraints.some((other) => other.kind === kind))
     refuse(execution, "invalid_table_definition", `${shown(table)} already has a primary key.`, table);
   if (given !== undefined) {

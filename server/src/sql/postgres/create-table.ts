@@ -10,8 +10,8 @@ import { requireSameType, withCopy, withInheritedColumn, withInheritedMembers } 
 import { dottedName, nodesOf, relationName, strings } from "./nodes";
 import { readBound } from "./partitions";
 import { refuse, shown } from "./refusals";
-import { assumedName, claimName, lookUpTable, mayHaveBeenCreated, requireKind } from "./relations";
-import { resolveTable, resolveType, TEMPORARY_SCHEMA } from "./search-path";
+import { assumedName, claimName, lookUpPossibleTable, requireKind } from "./relations";
+import { resolveType, TEMPORARY_SCHEMA } from "./search-path";
 import { createOwnedSequence } from "./sequences";
 import { dropAtCommit } from "./session";
 import type { Context } from "./source";
@@ -93,9 +93,7 @@ class TableDraft {
   /** A table whose columns this one takes. */
   private lookUpOrigin(relation: RangeVar | undefined): Table | undefined {
     const name = relationName(relation);
-    const origin =
-      resolveTable(this.execution, name) ??
-      lookUpTable(this.context, relation, mayHaveBeenCreated(this.execution, name));
+    const origin = lookUpPossibleTable(this.context, relation);
     if (!origin || origin.uncertain || origin.columns.some(({ type }) => type === "unknown")) this.doubtColumnsOf(name);
     return origin;
   }

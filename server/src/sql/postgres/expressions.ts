@@ -3,6 +3,7 @@ import type { FuncCall, Node } from "libpg-query";
 import { findTable } from "../../schema/catalog";
 import type { Routine } from "../../schema/objects";
 import { sameName, type Column, type Expression, type ObjectUse, type Table } from "../../schema/table";
+import { memoize } from "../../text/memo";
 import type { Span } from "../../text/place";
 import type { Execution } from "../execution";
 import { requireColumn } from "../tables";
@@ -176,19 +177,12 @@ export function sameUse(a: ObjectUse, b: ObjectUse): boolean {
   return a.kind === b.kind && sameName(a, b) && a.signature === b.signature;
 }
 
-const USES = new WeakMap<Table, readonly ObjectUse[]>();
-
 /** All that the table's expressions depend on. Every drop and rename asks this of every table. */
-export function usesOf(table: Table): readonly ObjectUse[] {
-  let uses = USES.get(table);
-  if (!uses) {
-    uses = [
-      table.view,
-      ...table.columns.map((column) => column.generated ?? column.default),
-      ...table.constraints.map(({ expression }) => expression),
-      ...table.indexes.flatMap(({ where, parts }) => [where, ...parts.map(({ expression }) => expression)]),
-    ].flatMap((expression) => expression?.uses ?? []);
-    USES.set(table, uses);
-  }
-  return uses;
-}
+export const usesOf = memoize((table: Table): readonly ObjectUse[] =>
+  [
+    table.view,
+    ...table.columns.map((column) => column.generated ?? column.default),
+    ...table.constraints.map(({ expression }) => expression),
+    ...table.indexes.flatMap(({ where, parts }) => [where, ...parts.map(({ expression }) => expression)]),
+  ].flatMap((expression) => expression?.uses ?? []),
+);

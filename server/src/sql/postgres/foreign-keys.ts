@@ -15,8 +15,8 @@ import { cannotReference } from "./casts";
 import { uniqueKeysOf } from "./indexes";
 import { relationName, strings } from "./nodes";
 import { refuse, shown } from "./refusals";
-import { assumedName, lookUpTable, mayHaveBeenCreated, requireKind } from "./relations";
-import { currentSchema, resolveTable } from "./search-path";
+import { assumedName, lookUpPossibleTable, requireKind } from "./relations";
+import { currentSchema, resolveTable, searchPath } from "./search-path";
 import type { Context } from "./source";
 
 const ACTIONS: Readonly<Record<string, ReferentialAction>> = {
@@ -72,13 +72,13 @@ function lookUpTarget(context: Context, table: Table, { pktable }: ConstraintNod
     isDraft &&
     name.name === table.name &&
     (name.schema === null
-      ? !found || table.temporary === true || currentSchema(execution) === table.schema
+      ? (!found && searchPath(execution).includes(table.schema ?? "")) ||
+        table.temporary === true ||
+        currentSchema(execution) === table.schema
       : name.schema === table.schema);
   if (namesItself || found?.id === table.id) return table;
   if (found) return found;
-  return execution.options.forwardReferences || mayHaveBeenCreated(execution, name)
-    ? undefined
-    : lookUpTable(context, pktable);
+  return execution.options.forwardReferences ? undefined : lookUpPossibleTable(context, pktable);
 }
 
 function requireKeyFor(execution: Execution, target: Table, references: Reference, columns: readonly string[]): void {

@@ -1,14 +1,14 @@
 import type { AlterPublicationStmt, CreatePublicationStmt, Node, PublicationTable } from "libpg-query";
 import type { Catalog } from "../../schema/catalog";
 import type { Publication, PublishedTable } from "../../schema/objects";
+import { membershipsOf, replicaIdentityOf, replicationObstacle } from "../../schema/publications";
 import type { Column, Table } from "../../schema/table";
 import type { Execution } from "../execution";
 import { requireColumn } from "../tables";
 import { readExpression } from "./expressions";
-import { uniqueKeysOf } from "./indexes";
 import { nodesOf, optionText, strings } from "./nodes";
 import { refuse, shown } from "./refusals";
-import { childrenOf, familyOf, lookUpTable, parentsOf } from "./relations";
+import { familyOf, lookUpTable } from "./relations";
 import { currentSchema } from "./search-path";
 import type { Context } from "./source";
 
@@ -211,45 +211,10 @@ export function unpublish(
 /** The server refuses to change rows that a subscriber could not find, even when there are none. */
 export function requireReplicable(execution: Execution, table: Table, operation: "update" | "delete"): void {
   const { catalog } = execution;
-  if (table.kind !== "table" || table.temporary || table.unlogged || catalog.publications.isEmpty()) return;
-  // Which partitions or children a statement reaches rests on its conditions.
-  if (table.partitionKey ?? childrenOf(catalog, table).length > 0) return;
-  const owners = [table, ...(table.partition ? parentsOf(catalog, table) : [])];
-  const identity = identityColumns(table);
-  for (const { name, allTables, schemas, tables, publish, uncertain } of catalog.publications.values()) {
-    const listed = tables.find(({ tableId }) => owners.some(({ id }) => id === tableId));
-    const isWhole = allTables || owners.some(({ schema }) => schemas.includes(schema ?? ""));
-    if (uncertain || !publish.includes(operation) || !(isWhole || listed)) continue;
-    const start = `Cannot ${operation} rows of ${shown(table)}, which ${name} publishes:`;
-    const { columnIds, filterColumnIds } = listed?.tableId === table.id ? listed : {};
-    if (!isWhole && table.replicaIdentity !== "full" && filterColumnIds?.some((id) => !identity.includes(id)))
-      refuse(
-        execution,
-        "invalid_column_reference",
-        `${start} its filter reads a column outside the replica identity.`,
-        table,
-      );
-    if (columnIds && (table.replicaIdentity === "full" || identity.some((id) => !columnIds.includes(id))))
-      refuse(
-        execution,
-        "invalid_column_reference",
-        `${start} its column list does not cover the replica identity.`,
-        table,
-      );
-    if (identity.length === 0 && table.replicaIdentity !== "full")
-      refuse(
-        execution,
-        "object_not_in_prerequisite_state",
-        `${start} it has no primary key or other replica identity.`,
-        table,
-      );
-  }
-}
-
-function identityColumns(table: Table): number[] {
-  const { replicaIdentity } = table;
-  const key = uniqueKeysOf(table).find(({ name, primary }) =>
-    typeof replicaIdentity === "object" ? name === replicaIdentity.index : primary && replicaIdentity === undefined,
-  );
-  return table.columns.filter(({ name }) => key?.columns.includes(name)).map(({ id }) => id);
+  const certain = [...catalog.publications.values()].filter(({ uncertain }) => !uncertain);
+  const obstacle = replicationObstacle(table, membershipsOf(certain, table, catalog), [operation]);
+  if (obstacle === undefined) return;
+  const condition =
+    replicaIdentityOf(table).length === 0 ? "object_not_in_prerequisite_state" : "invalid_column_reference";
+  refuse(execution, condition, `Cannot ${operation} rows of ${shown(table)}: it is published, and ${obstacle}.`, table);
 }

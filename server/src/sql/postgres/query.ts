@@ -6,7 +6,7 @@ import { SYSTEM_COLUMNS, useIn } from "./expressions";
 import { impliedName } from "./names";
 import { dottedName, nodeOf, nodesOf, relationName, strings, walk } from "./nodes";
 import { refuseMissing } from "./refusals";
-import { isOtherRelation, lookUpTable, mayHaveBeenCreated } from "./relations";
+import { isOtherRelation, lookUpPossibleTable } from "./relations";
 import { commonType, settled, typeOf, type MaybeType } from "./result-types";
 import {
   aliased,
@@ -207,9 +207,7 @@ export class QueryReader {
     }
     const table =
       resolveTable(execution, name) ??
-      (isOtherRelation(execution, name)
-        ? undefined
-        : lookUpTable(this.context, relation, mayHaveBeenCreated(execution, name)));
+      (isOtherRelation(execution, name) ? undefined : lookUpPossibleTable(this.context, relation));
     if (!table) return { ...UNKNOWN_SHAPE, alias: name.name };
     if (!this.columnsRead.has(table)) this.columnsRead.set(table, new Set());
     return relationOf(table);

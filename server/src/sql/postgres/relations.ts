@@ -4,8 +4,8 @@ import { dependentsOf, findTable, keyOf, withoutTable, withTable, type Catalog }
 import { sameName, type QualifiedName, type Table } from "../../schema/table";
 import type { Span } from "../../text/place";
 import type { Execution } from "../execution";
-import { Refusal } from "../refusal";
 import { refuseUnknownTable } from "../tables";
+import { mayHaveTable } from "../wildcards";
 import { isExtensionTable } from "./extensions";
 import { relationExists } from "./names";
 import { relationName } from "./nodes";
@@ -31,6 +31,7 @@ export function isHostSchema({ tables, extensions }: Catalog, schema: string): b
 
 /** Whether something that the catalog lacks may be there all the same. */
 export function mayBeHosts(execution: Execution, { schema, name }: QualifiedName): boolean {
+  if (execution.catalog.outsideTables.has(name)) return true;
   if (isExtensionTable(name) || (schema === null && name.startsWith("pg_"))) return true;
   const home = schema ?? currentSchema(execution);
   if (home === undefined || (schema === null && home === "public")) return false;
@@ -144,14 +145,25 @@ export function hasBlindSpots({ possibleTables, tables }: Catalog): boolean {
   return possibleTables.size > 0 || tables.some(({ uncertain, kind }) => uncertain === true && kind !== "view");
 }
 
-/** Whether a statement that we could not follow may have created a table of this name. */
-export function mayHaveBeenCreated(execution: Execution, { name }: QualifiedName): boolean {
-  return execution.isDoubtful(
-    new Refusal({ code: "unknown-table", message: "", missingTable: name }, execution.statement),
+/** For a statement that can go on without the table, where one that we could not follow may have created it. */
+export function lookUpPossibleTable(context: Context, relation: RangeVar | undefined): Table | undefined {
+  const name = relationName(relation);
+  return (
+    resolveTable(context.execution, name) ??
+    lookUpTable(context, relation, mayHaveTable(context.execution.catalog, name.name))
   );
 }
 
 /** For what follows from a rename elsewhere: the table reads differently, but nothing happened to it. */
 export function putQuietly(execution: Execution, table: Table): void {
   execution.state = { ...execution.state, catalog: withTable(execution.catalog, table) };
+}
+
+export function noteRemoved(execution: Execution, kind: "type" | "routine", name: QualifiedName): void {
+  execution.update({ removed: execution.catalog.removed.add(kind + keyOf("postgres", name)) });
+}
+
+/** Whether a name that does not resolve is one that the files themselves took away. */
+export function wasRemoved(execution: Execution, kind: "type" | "routine", name: QualifiedName): boolean {
+  return execution.catalog.removed.has(kind + keyOf("postgres", assumedName(execution, name)));
 }

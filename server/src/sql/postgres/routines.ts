@@ -7,7 +7,7 @@ import { runBlock } from "../procedural/postgres";
 import { signatureOf } from "./expressions";
 import { dottedName, nameParts, nodeOf, nodesOf, option, optionText, strings } from "./nodes";
 import { refuse, shown } from "./refusals";
-import { creationName, hasBlindSpots } from "./relations";
+import { creationName, hasBlindSpots, noteRemoved } from "./relations";
 import { resolveRoutines, resolveTable } from "./search-path";
 import { searchPathIn } from "./session";
 import type { Context } from "./source";
@@ -40,6 +40,7 @@ export function putRoutine(execution: Execution, routine: Routine): void {
 
 export function removeRoutine(execution: Execution, routine: Routine): void {
   setOverload(execution, routine, false);
+  noteRemoved(execution, "routine", routine);
 }
 
 /** A routine's types carry no modifiers. */

@@ -6,7 +6,6 @@ import type {
   MergeStmt,
   Node,
   OnConflictClause,
-  RangeVar,
   TruncateStmt,
   UpdateStmt,
 } from "libpg-query";
@@ -15,13 +14,12 @@ import { hasOwnIndex, type Table } from "../../schema/table";
 import { requireColumn } from "../tables";
 import { findConstraint, refuseUnknownConstraint } from "./constraints";
 import { keysReferringTo, sameSet } from "./foreign-keys";
-import { nodeOf, nodesOf, relationName, strings } from "./nodes";
+import { nodeOf, nodesOf, strings } from "./nodes";
 import { requireReplicable } from "./publications";
 import { QueryReader } from "./query";
 import { refuse, shown } from "./refusals";
-import { familyOf, lookUpTable, mayHaveBeenCreated, requireKind } from "./relations";
+import { familyOf, lookUpPossibleTable, requireKind } from "./relations";
 import { relationOf, UNKNOWN_SHAPE, type Relation, type Scope } from "./scope";
-import { resolveTable } from "./search-path";
 import type { Context } from "./source";
 import { tokenAt } from "./tokens";
 
@@ -30,6 +28,7 @@ interface Write extends Context {
   readonly reader: QueryReader;
   readonly table: Table | undefined;
   readonly target: Relation;
+  readonly only: boolean;
   readonly outer: Scope;
 }
 
@@ -43,13 +42,14 @@ export function writingReader(context: Context): QueryReader {
     if (!statement) return UNKNOWN_SHAPE;
     const { relation, withClause, returningClause } = statement;
     const outer = reader.withCommonTables(withClause, enclosing);
-    const table = lookUpTarget(context, relation);
+    const table = lookUpPossibleTable(context, relation);
     const alias = relation?.alias?.aliasname ?? relation?.relname;
     const write = {
       ...context,
       reader,
       table,
       outer,
+      only: relation?.inh !== true,
       target: table ? relationOf(table, alias) : { ...UNKNOWN_SHAPE, alias },
     };
     const scope =
@@ -64,18 +64,19 @@ export function writingReader(context: Context): QueryReader {
   });
 }
 
-function lookUpTarget(context: Context, relation: RangeVar | undefined): Table | undefined {
-  const name = relationName(relation);
-  return (
-    resolveTable(context.execution, name) ?? lookUpTable(context, relation, mayHaveBeenCreated(context.execution, name))
-  );
+function record({ execution }: Context, change: RowChange): void {
+  if (!change.table.view) execution.record(change);
 }
 
-function record({ execution }: Context, change: RowChange): void {
-  if (change.table.view) return;
-  if (change.kind === "updateRows" || change.kind === "deleteRows")
-    requireReplicable(execution, change.table, change.kind === "updateRows" ? "update" : "delete");
-  execution.record(change);
+/** A condition may spare a partition or a child. */
+function requireReachedReplicable(
+  { execution, table, only }: Write,
+  operation: "update" | "delete",
+  filtered: boolean,
+): void {
+  if (!table || execution.catalog.publications.isEmpty()) return;
+  for (const reached of only || filtered ? [table] : familyOf(execution.catalog, table))
+    requireReplicable(execution, reached, operation);
 }
 
 /** The columns that a list of targets names. An uncertain table may have any. */
@@ -109,6 +110,7 @@ function assign(write: Write, targets: readonly Node[] | undefined, scope: Scope
         name,
       );
   }
+  requireReachedReplicable(write, "update", filtered);
   record(write, { kind: "updateRows", table, columns, filtered });
 }
 
@@ -184,6 +186,7 @@ function deleteFrom(write: Write, { usingClause, whereClause }: DeleteStmt): Sco
   const { reader, table, target, outer } = write;
   const scope = reader.from(usingClause, outer, [target]);
   reader.expression(whereClause, scope);
+  requireReachedReplicable(write, "delete", (whereClause ?? usingClause) !== undefined);
   if (table) record(write, { kind: "deleteRows", table });
   return scope;
 }
@@ -206,7 +209,7 @@ export function truncate(context: Context, { relations, behavior }: TruncateStmt
   const { execution } = context;
   const emptied = new Map<number, Table>();
   for (const relation of nodesOf(relations, "RangeVar")) {
-    const table = lookUpTarget(context, relation);
+    const table = lookUpPossibleTable(context, relation);
     if (!table) continue;
     requireKind(execution, table, "table", "foreign table");
     for (const member of relation.inh ? familyOf(execution.catalog, table) : [table]) emptied.set(member.id, member);
@@ -227,7 +230,7 @@ export function truncate(context: Context, { relations, behavior }: TruncateStmt
 }
 
 export function copy(context: Context, { relation, attlist, is_from }: CopyStmt): void {
-  const table = relation && lookUpTarget(context, relation);
+  const table = relation && lookUpPossibleTable(context, relation);
   if (!table) return;
   for (const name of table.uncertain ? [] : strings(attlist))
     requireColumn(context.execution, table, context.source.nameIn(name, context.source.after(relation)));

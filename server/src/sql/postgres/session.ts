@@ -30,7 +30,7 @@ export function beginFile(execution: Execution): void {
   for (const id of execution.catalog.lookup.temporary) {
     const name = execution.catalog.tables.get(id)?.name ?? "";
     forget(execution, id);
-    execution.update({ possibleTables: execution.catalog.possibleTables.add(name) });
+    execution.update({ outsideTables: execution.catalog.outsideTables.add(name) });
   }
 }
 

@@ -1,5 +1,5 @@
 // Which statement does what. One that is not listed changes nothing that the catalog holds.
-import type { CommentStmt, Node, RangeVar, SelectStmt } from "libpg-query";
+import type { CommentStmt, CreatePolicyStmt, Node, RangeVar, SelectStmt } from "libpg-query";
 import { runCalls } from "../procedural/postgres";
 import { requireColumn } from "../tables";
 import { createIndex } from "./alter-members";
@@ -32,6 +32,8 @@ import type { Context } from "./source";
 import { createTrigger } from "./triggers";
 import { alterDomain, alterEnum, createDomain, createEnum, createRange, define } from "./user-types";
 import { createFromQuery, createTableAs, createView } from "./views";
+import { QueryReader } from "./query";
+import { relationOf } from "./scope";
 
 type Handlers = { readonly [K in NodeKind]?: (context: Context, statement: NodeOf<K>, node: Node) => void };
 
@@ -56,7 +58,7 @@ const HANDLERS: Handlers = {
   CreateForeignTableStmt: (context, { base = {} }) => createTable(context, base, "foreign table"),
   CreateFunctionStmt: createRoutine,
   CreateOpClassStmt: noteCustomTyping,
-  CreatePolicyStmt: (context, { table }) => mention(context, table),
+  CreatePolicyStmt: createPolicy,
   CreatePublicationStmt: createPublication,
   CreateRangeStmt: createRange,
   CreateSchemaStmt: (context, statement) => createSchema(context, statement, run),
@@ -91,6 +93,12 @@ export function run(context: Context, node: Node): void {
 
 function mention(context: Context, relation: RangeVar | undefined): void {
   if (!isOtherRelation(context.execution, relationName(relation))) lookUpTable(context, relation);
+}
+
+/** Policies are not kept, but the names in one must exist. */
+function createPolicy(context: Context, { table: relation, qual, with_check }: CreatePolicyStmt): void {
+  const table = lookUpTable(context, relation);
+  if (table) new QueryReader(context).expression([qual, with_check], { relations: [relationOf(table)] });
 }
 
 function comment(context: Context, { objtype, object }: CommentStmt): void {

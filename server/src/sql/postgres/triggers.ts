@@ -7,7 +7,7 @@ import { requireColumn } from "../tables";
 import { signatureOf, SYSTEM_COLUMNS } from "./expressions";
 import { dottedName, strings, walk } from "./nodes";
 import { refuse, refuseMissing, shown } from "./refusals";
-import { assumedName, lookUpTable, putQuietly } from "./relations";
+import { assumedName, hasBlindSpots, lookUpTable, putQuietly, wasRemoved } from "./relations";
 import { resolveRoutines } from "./search-path";
 import type { Context } from "./source";
 
@@ -50,6 +50,8 @@ export function createTrigger(context: Context, statement: CreateTrigStmt): void
   const routine = resolveRoutines(execution, called).find((overload) => signatureOf(overload) === "");
   if (routine && routine.returns !== "trigger" && !routine.uncertain)
     refuse(execution, "invalid_object_definition", `${shown(routine)} must return trigger.`);
+  if (!routine && wasRemoved(execution, "routine", called) && !hasBlindSpots(execution.catalog))
+    refuse(execution, "undefined_function", `The function ${shown(called)}() no longer exists.`);
   if (!replace) requireFreeTriggerName(execution, table, name);
   const { schema } = routine ?? assumedName(execution, called);
   const editsRow = timing === BEFORE && row === true;

@@ -9,7 +9,7 @@ import { extensionOfType, hasUnfamiliarExtension } from "./extensions";
 import { quoteIdentifier, spellName } from "./names";
 import { constantText, dottedName, nodeOf, strings } from "./nodes";
 import { refuse, refuseMissing, shown } from "./refusals";
-import { assumedName, hasBlindSpots, mayBeHosts } from "./relations";
+import { assumedName, hasBlindSpots, mayBeHosts, wasRemoved } from "./relations";
 import { resolveTable, resolveType, unquote } from "./search-path";
 import type { Context } from "./source";
 
@@ -99,7 +99,10 @@ export function declaredType({ execution, source }: Context, typeName: TypeName 
     const own = [...execution.catalog.types.values()].filter((type) => type.schema === schema);
     const candidates = [...own.map((type) => type.name).sort(), ...(name.schema === null ? EVERYDAY.split(" ") : [])];
     // A name that is like no other may be the host's.
-    if (nearMiss(name.name, candidates) !== undefined && !name.name.startsWith("_")) {
+    if (
+      wasRemoved(execution, "type", name) ||
+      (nearMiss(name.name, candidates) !== undefined && !name.name.startsWith("_"))
+    ) {
       const missing = { name: name.name, span: source.bareName(typeName?.location) };
       refuseMissing(execution, "undefined_object", `Type ${shown(name)} does not exist.`, missing, candidates);
     }

@@ -10,13 +10,13 @@ import type {
 } from "libpg-query";
 import { findTable, keyOf } from "../../schema/catalog";
 import type { UserType } from "../../schema/objects";
-import type { Column, QualifiedName } from "../../schema/table";
+import { sameName, type Column, type QualifiedName } from "../../schema/table";
 import type { Execution } from "../execution";
 import { defaultSpan } from "./columns";
 import { readDefault } from "./expressions";
 import { dottedName, nameParts, nodeOf, nodesOf, option, strings } from "./nodes";
 import { refuse, refuseMissing, shown } from "./refusals";
-import { creationName, putQuietly } from "./relations";
+import { creationName, noteRemoved, putQuietly } from "./relations";
 import { resolveTable, resolveType } from "./search-path";
 import type { Context } from "./source";
 import { declaredType, mayBeUnseenType, spellType, spellUserType } from "./type-names";
@@ -26,6 +26,7 @@ export function replaceType(execution: Execution, before: UserType | undefined, 
   let { types } = execution.catalog;
   if (before) types = types.remove(keyOf("postgres", before));
   execution.update({ types: after ? types.set(keyOf("postgres", after), after) : types });
+  if (before && !(after && sameName(before, after))) noteRemoved(execution, "type", before);
   execution.record({ kind: "changeType", before, after });
 }
 
