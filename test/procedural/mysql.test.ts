@@ -2,7 +2,7 @@ import { agreeWithServer } from "./support";
 
 const SETUP = [
   "CREATE TABLE author (id int PRIMARY KEY, name varchar(40) NOT NULL, KEY by_name (name, id))",
-  "CREATE TABLE book (id int PRIMARY KEY, author_id int, title text, FOREIGN KEY (author_id) REFERENCES author (id))",
+  "CREATE TABLE book (id int PRIMARY KEY, author_id int, title text, FOREIGN KEY (author_id) REFERENCES author (id) ON DELETE CASCADE ON UPDATE CASCADE)",
 ];
 const run = (variable) => [`PREPARE built FROM ${variable}`, "EXECUTE built", "DEALLOCATE PREPARE built"];
 const called = (body) => [`CREATE PROCEDURE migrate() ${body}`, "CALL migrate()"];
@@ -31,7 +31,7 @@ const SHARED = {
   ],
   "a setting is saved and put back": [
     "SET @old = @@FOREIGN_KEY_CHECKS, FOREIGN_KEY_CHECKS = 0",
-    "CREATE TABLE loan (shelf_id int, FOREIGN KEY (shelf_id) REFERENCES shelf (id))",
+    "CREATE TABLE loan (shelf_id int, FOREIGN KEY (shelf_id) REFERENCES shelf (id) ON DELETE CASCADE ON UPDATE CASCADE)",
     "CREATE TABLE shelf (id int PRIMARY KEY)",
     "SET FOREIGN_KEY_CHECKS = @old",
   ],
@@ -81,7 +81,7 @@ const SHARED = {
   END`),
   "a function and an OUT parameter": [
     "CREATE FUNCTION Suffixed(name TEXT) RETURNS TEXT DETERMINISTIC RETURN CONCAT(name, '_at')",
-    "CREATE PROCEDURE build(OUT statement TEXT) body: BEGIN SET statement = CONCAT('ALTER TABLE book ADD ', suffixed('sold'), ' date'); LEAVE body; SET statement = ''; END",
+    "CREATE PROCEDURE build(OUT ddl TEXT) body: BEGIN SET ddl = CONCAT('ALTER TABLE book ADD ', suffixed('sold'), ' date'); LEAVE body; SET ddl = ''; END",
     "CALL build(@sql)",
     ...run("@sql"),
   ],

@@ -19,7 +19,7 @@ describe("PL/pgSQL against a real server", () => {
       "n int := 2;",
     ),
     "CASE inside a condition": block(
-      "IF CASE WHEN 1 < 2 THEN true ELSE false END THEN ALTER TABLE book ADD a int; END IF;",
+      "IF (CASE WHEN 1 < 2 THEN true ELSE false END) THEN ALTER TABLE book ADD a int; END IF;",
     ),
     "a handler undoes its block but keeps variables": block(
       `BEGIN ALTER TABLE book ADD lost int; n := 7; ALTER TABLE book ADD title text;

@@ -1,5 +1,5 @@
 import type { Refusal, RefusalDetails } from "../refusal";
-import { Raised, type Frame } from "./frame";
+import { isServerError, Raised, type Frame } from "./frame";
 import { runSteps } from "./interpreter";
 import { valueOf } from "./query/evaluate";
 import type { Handler, Raise } from "./steps";
@@ -12,13 +12,24 @@ export function raise(frame: Frame, { error }: Raise): void {
     if (frame.handling) throw frame.handling;
     return;
   }
+  // The real server may well be new enough.
+  if (frame.run.assumedVersion && frame.guards.length === 0) return;
   const text = textOf(valueOf(frame, error.message) ?? "").replaceAll(UNKNOWN, "…");
   const message = `The migration raises an error here: ${text}`;
   throw new Raised({ ...error, code: "invalid-definition", message }, frame.execution.place);
 }
 
-/** Deals with an error of the current step: a handler takes it, or the path ends, or it is thrown on. */
-export function failWith(frame: Frame, error: Refusal): void {
+/** Runs one step. If it fails, a handler takes the error, or the path ends, or the error is thrown on. */
+export function attempt(frame: Frame, step: () => void): void {
+  try {
+    step();
+  } catch (error) {
+    if (!isServerError(error)) throw error;
+    failWith(frame, error);
+  }
+}
+
+function failWith(frame: Frame, error: Refusal): void {
   if (frame.execution.isDoubtful(error)) return;
   if (frame.escaping !== error && handle(frame, error.details, error)) return;
   if (error instanceof Raised ? !frame.inDoubt : !frame.lenient) throw (frame.escaping = error);

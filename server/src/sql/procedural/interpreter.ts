@@ -1,7 +1,7 @@
 import type { Execution } from "../execution";
 import { callProcedure } from "./calls";
-import { failWith, notFound, raise } from "./errors";
-import { Frame, isServerError } from "./frame";
+import { attempt, notFound, raise } from "./errors";
+import { Frame } from "./frame";
 import type { Program } from "./language";
 import { runForEach, runLoop } from "./loops";
 import { reportNewTables } from "./partly-known";
@@ -55,15 +55,8 @@ export function runSteps(frame: Frame, steps: readonly Step[]): void {
   const { execution } = frame;
   for (const step of steps) {
     if (!frame.alive) return;
-    execution.at(execution.locate(step.span), () => {
-      try {
-        frame.run.spend();
-        runStep(frame, step);
-      } catch (error) {
-        if (!isServerError(error)) throw error;
-        failWith(frame, error);
-      }
-    });
+    frame.run.spend();
+    execution.at(execution.locate(step.span), () => attempt(frame, () => runStep(frame, step)));
   }
 }
 

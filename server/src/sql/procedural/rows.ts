@@ -1,7 +1,8 @@
 // Steps that reach outside the program: queries, cursors, plain and dynamic SQL.
 import { doubtTablesIn } from "../unreadable";
+import { Refusal } from "../refusal";
 import { ParseError } from "../syntax/cursor";
-import { failWith, notFound } from "./errors";
+import { attempt, notFound } from "./errors";
 import { isServerError, type Frame } from "./frame";
 import { inFrame, runSteps, runToEnd, withOwnLocals } from "./interpreter";
 import { doubtPartlyKnown } from "./partly-known";
@@ -90,7 +91,11 @@ export function runSql(frame: Frame, sql: string, offset: number): void {
     frame.undoTo(state);
     if (isServerError(error) && execution.isDoubtful(error))
       doubtTablesIn(execution, sql, "the statement rests on a table that is uncertain");
-    throw error;
+    // Where the statement has no place of its own in a file, neither has the name that a suggestion would replace.
+    const { start, end } = locate({ start: offset, end: offset });
+    throw isServerError(error) && end > start && error.details.suggestion
+      ? new Refusal({ ...error.details, suggestion: undefined }, error.place)
+      : error;
   }
 }
 
@@ -115,18 +120,9 @@ export function runDynamic(
   });
   const unknown = { result: UNKNOWN_ROWS, outputs: parameters.map(() => UNKNOWN) as Value[] };
   let outcome = unknown;
-  if (paths.length > 1) frame.fork(paths.map((path) => () => guarded(frame, path)));
+  if (paths.length > 1) frame.fork(paths.map((path) => () => attempt(frame, path)));
   else paths[0]?.();
   return options.length > 1 ? unknown : outcome;
-}
-
-function guarded(frame: Frame, run: () => void): void {
-  try {
-    run();
-  } catch (error) {
-    if (!isServerError(error)) throw error;
-    failWith(frame, error);
-  }
 }
 
 function runText(caller: Frame, sql: string, parameters: readonly Binding[]): { result: Result; outputs: Value[] } {

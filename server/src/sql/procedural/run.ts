@@ -15,6 +15,8 @@ export class Run {
   steps = 0;
   /** Rows fetched from cursors. A loop that fetches is on its way to an end. */
   fetches = 0;
+  /** The program has read the server's version, which we can only assume. */
+  assumedVersion = false;
   /** What made the latest value unknown. */
   unknownSource = "a value that only the server knows";
   /** Names, with `*` for what is unknown, of tables that were created and have not become partitions. */
@@ -37,6 +39,11 @@ export class Run {
         `This builds a string of more than ${MAX_STRING_LENGTH.toLocaleString("en")} characters, the most that Schema Drift follows.`,
       );
     this.spend(length >> 10);
+  }
+
+  assumeVersion(version: string): string {
+    this.assumedVersion = true;
+    return version;
   }
 
   refuse(message: string): never {

@@ -104,11 +104,11 @@ export const STANDARD_VIEWS: Readonly<Record<string, View>> = {
   }),
   views: perTable(BY_TABLE, (table, frame) => (table.kind === "view" ? [tableFields(frame, table)] : [])),
   table_constraints: perTable(BY_CONSTRAINT, (table, frame) => {
-    // PostgreSQL lists each NOT NULL as a check, under a name made of numbers.
+    // PostgreSQL lists each NOT NULL as a check, under a name made of numbers; the first is public's.
     const required =
       frame.dialect === "postgres" && table.kind === "table" ? table.columns.filter(({ nullable }) => !nullable) : [];
     const notNull = required.map(({ id }): Constraint => ({
-      name: `${UNKNOWN}_${id}_not_null`,
+      name: `2200_${UNKNOWN}_${id}_not_null`,
       kind: "check",
       columns: [],
     }));

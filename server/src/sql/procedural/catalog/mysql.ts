@@ -83,7 +83,7 @@ export const MYSQL_VIEWS: Readonly<Record<string, View>> = {
   ),
 };
 
-const version: BuiltIn = (_, { dialect }) => (dialect === "mariadb" ? "11.4.0-MariaDB" : "8.4.0");
+const version: BuiltIn = (_, { dialect, run }) => run.assumeVersion(dialect === "mariadb" ? "11.4.0-MariaDB" : "8.4.0");
 const foreignKeyChecks: BuiltIn = (_, { execution }) => Number(checksForeignKeys(execution));
 
 export const MYSQL_FUNCTIONS: BuiltIns = {

@@ -23,7 +23,7 @@ import { constraintDefinition, indexDefinition } from "./pg-definitions";
 import { builtInTypeId, TypeId, userTypeId } from "./pg-types";
 import { isHostSchema } from "./view";
 
-const SETTINGS = new Map([
+const VERSIONS = new Map([
   ["server_version_num", "170000"],
   ["server_version", "17.0"],
 ]);
@@ -131,10 +131,12 @@ export const PG_FUNCTIONS: BuiltIns = {
   current_schemas: (_, frame) => frame.schemas(undefined).filter((schema) => schema !== "pg_temp"),
   current_database: (_, frame) => databaseName(frame),
   current_catalog: (_, frame) => databaseName(frame),
-  version: () => `PostgreSQL 17.0 on ${UNKNOWN}`,
-  current_setting: onKnownText(([name = ""], { execution }) =>
-    name === "search_path" ? searchPath(execution).map(quoteIdentifier).join(", ") : (SETTINGS.get(name) ?? UNKNOWN),
-  ),
+  version: (_, { run }) => run.assumeVersion(`PostgreSQL 17.0 on ${UNKNOWN}`),
+  current_setting: onKnownText(([name = ""], { execution, run }) => {
+    if (name === "search_path") return searchPath(execution).map(quoteIdentifier).join(", ");
+    const version = VERSIONS.get(name);
+    return version === undefined ? UNKNOWN : run.assumeVersion(version);
+  }),
   set_config([name = null, value = null, local = null], { execution }) {
     if (name === "search_path" && isKnown(value))
       setSearchPath(execution, parseSearchPath(textOf(value ?? "")), truthOf(local) === true);

@@ -122,7 +122,9 @@ export const SQLSERVER_FUNCTIONS: BuiltIns = {
   },
   schema_name: (args, frame) => (args.length === 0 ? "dbo" : nameOfId(args, frame)),
   db_name: (args, frame) => (args.length === 0 ? databaseName(frame) : UNKNOWN),
-  serverproperty: onKnownText(([name = ""]) => SERVER_PROPERTIES.get(name.toLowerCase()) ?? UNKNOWN),
+  serverproperty: onKnownText(([name = ""], { run }) =>
+    run.assumeVersion(SERVER_PROPERTIES.get(name.toLowerCase()) ?? UNKNOWN),
+  ),
   error_number: (_, { handling }) => (handling ? (handling.details.errorNumber ?? SOMETHING) : null),
   // A statement that fails outside TRY has already ended the replay of its batch.
   "@@error": () => 0,

@@ -29,15 +29,16 @@ export function skipSimpleStatement(cursor: Cursor): void {
     while (!cursor.atEnd()) cursor.next();
     return;
   }
-  cursor.skip();
-  if (verb === "GRANT" || verb === "DENY" || verb === "REVOKE") cursor.skipTo("TO", "FROM", ";");
+  skipGroup(cursor);
+  if (verb === "GRANT" || verb === "DENY" || verb === "REVOKE")
+    while (!cursor.atEnd() && !cursor.atAny("TO", "FROM", ";")) cursor.next();
   skipRest(cursor, verb === "ALTER" && kind === "DATABASE" ? kind : verb);
 }
 
 /** Consumes what is left of a statement with this verb, or of an expression. */
 export function skipRest(cursor: Cursor, verb = ""): void {
   let awaited = AWAITED[verb] ?? [];
-  for (let cases = 0; !cursor.atEnd() && !cursor.atAny(";", ")"); cursor.skip()) {
+  for (let cases = 0; !cursor.atEnd() && !cursor.at(";"); skipGroup(cursor)) {
     const { key } = cursor.peek();
     if (cursor.previous().key === "." && cursor.position > 0) continue;
     if (key === "CASE" || (key === "END" && cases > 0)) cases += key === "CASE" ? 1 : -1;
@@ -46,6 +47,15 @@ export function skipRest(cursor: Cursor, verb = ""): void {
       awaited = verb === "WITH" && awaited === ROW_VERBS ? (AWAITED[key] ?? []) : [];
     else if (startsStatement(cursor, verb)) return;
   }
+}
+
+/** One token, or a group in parentheses. A group that is left open ends where the next definition starts. */
+function skipGroup(cursor: Cursor): void {
+  let depth = 0;
+  do {
+    const { key } = cursor.next();
+    depth += key === "(" ? 1 : key === ")" ? -1 : 0;
+  } while (depth > 0 && !cursor.atEnd() && !cursor.atAny(";", "CREATE", "ALTER", "DROP"));
 }
 
 function startsStatement(cursor: Cursor, verb: string): boolean {

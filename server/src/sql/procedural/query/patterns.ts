@@ -24,7 +24,19 @@ export function like(
     } else if (character === "%") [pieces[pieces.length], piece] = [piece, ""];
     else piece += character === "_" ? `[^${UNKNOWN}]` : escapeForRegExp(character);
   }
-  return matchesPieces([...pieces, piece], text, options.ignoreCase) || (!isKnown(text) && UNKNOWN);
+  return (
+    matchesPieces([...pieces, piece], text, options.ignoreCase) || (!isKnown(text) && endsFit(text, pattern) && UNKNOWN)
+  );
+}
+
+/** Whether the known start and end of a partly known text leave room for a match. */
+function endsFit(text: string, pattern: string): boolean {
+  const [known, plain] = [text.toLowerCase().split(UNKNOWN), pattern.toLowerCase().split(/\W|_/)];
+  const [start = "", wantedStart = "", end = "", wantedEnd = ""] = [known[0], plain[0], known.at(-1), plain.at(-1)];
+  return (
+    (start.startsWith(wantedStart) || wantedStart.startsWith(start)) &&
+    (end.endsWith(wantedEnd) || wantedEnd.endsWith(end))
+  );
 }
 
 /** Undefined where JavaScript would read the pattern differently, or could take too long over it. */
