@@ -198,7 +198,10 @@ describe("changes as T-SQL", () => {
   ])
     it(`replay the same with or without ${byHand}, and undo it`, async () => {
       const { pending } = await replayTexts("sqlserver", [base, byHand]);
-      const changes = pending[1].changes.map(({ change }) => change);
+      const changes = pending[1].changes.map(({ change }) => ({
+        ...change,
+        table: pending[1].after.tables.get(change.table.id),
+      }));
       const [script, undo] = [changes, changes.map(reversed)].map((each) => changesDdl("sqlserver", each));
       const wanted = await schemaAfter(base, byHand);
       assert.deepEqual(await schemaAfter(base, script), wanted);

@@ -20,7 +20,7 @@ describe("evolution scripts", () => {
   it("name their change, and say when each step runs", async () => {
     const script = await scriptFor(RETYPE);
     assert.match(script, /^-- schema-drift: answers( [\da-f]{10})+\n-- Pipeline: +copy, on BigQuery\n/);
-    assert.match(script, /Migration: migrations\/002_step\.sql\n-- Change: +ALTER weight TYPE text\n/);
+    assert.match(script, /Migration: migrations\/002_step\.sql, line 1\n-- Change: +ALTER weight TYPE text\n/);
     assert.match(script, /Run after the next sync[^]*SET `weight_STRING` = SAFE_CAST\(`weight` AS STRING\)/);
   });
 

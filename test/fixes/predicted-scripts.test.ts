@@ -11,6 +11,7 @@ const counted = (text) => text.replaceAll("<n>", "1");
 
 /** A statement of the tool's own needs the tool. */
 const isPlainSql = ({ step }) => step.kind !== "manual" && step.kind !== "statement";
+const isFirst = ({ when }) => when === "before the migration";
 
 for (const { title, warehouse, open } of ENGINES.filter(({ title }) => title === "DuckDB" || title === "PostgreSQL"))
   describe(`predicted remedies on ${title}`, () => {
@@ -35,14 +36,18 @@ for (const { title, warehouse, open } of ENGINES.filter(({ title }) => title ===
             fc.asyncProperty(projects(tool, [warehouse.id]), async (project) => {
               const analysis = await analyse(projectTexts(project));
               const prediction = analysis.predict(analysis.pipelines[0]);
-              for (const { steps = [] } of prediction.consequences.flatMap(({ remedies }) => remedies)) {
-                const due = steps.filter(isPlainSql);
-                if (due.length === 0) continue;
-                await assertRuns(
-                  database,
-                  due[0].when === "before the migration" ? prediction.before() : prediction.after(),
-                  due,
-                );
+              // What must run first rests on the preferred scripts of the changes before it.
+              const earlier = [];
+              for (const { remedies } of prediction.consequences) {
+                const scripts = remedies
+                  .filter(({ kind }) => kind === "evolve")
+                  .map(({ steps }) => steps.filter(isPlainSql));
+                for (const steps of scripts) {
+                  const [first, later] = [steps.filter(isFirst), steps.filter((step) => !isFirst(step))];
+                  if (first.length > 0) await assertRuns(database, prediction.before(), [...earlier, ...first]);
+                  if (later.length > 0) await assertRuns(database, prediction.after(), later);
+                }
+                earlier.push(...(scripts[0]?.filter(isFirst) ?? []));
               }
             }),
           ),

@@ -9,6 +9,7 @@ import type { Change } from "../schema/change";
 import { comment, oneLine } from "../schema/ddl/comment";
 import type { DialectName } from "../schema/dialect-name";
 import type { Files } from "../text/files";
+import { Lines } from "../text/lines";
 import { startOfFile } from "../text/place";
 import { followedBy } from "../text/sentences";
 import { findWarehouse, warehouseLike } from "../warehouses/registry";
@@ -90,11 +91,12 @@ export function writeHeader(
   files: Files,
 ): string {
   const place = consequence.cause?.place;
-  const clause = place && files.read(place.file)?.slice(place.start, place.end).replace(/\s+/g, " ");
+  const text = (place && files.read(place.file)) ?? "";
+  const clause = place && text.slice(place.start, place.end).replace(/\s+/g, " ");
   const lines = [
     `schema-drift: answers ${marksOf(consequence, pipeline, remedy).join(" ")}`,
     `Pipeline:  ${pipeline.name}, on ${title}`,
-    ...(place ? [`Migration: ${place.file}`] : []),
+    ...(place ? [`Migration: ${place.file}, line ${new Lines(text).positionAt(place.start).line + 1}`] : []),
     ...(clause ? [`Change:    ${clause.length > MAX_QUOTED ? `${clause.slice(0, MAX_QUOTED)}…` : clause}`] : []),
     `Finding:   ${consequence.code}: ${consequence.message}`,
   ];
