@@ -50,7 +50,7 @@ describe("diagnostics", () => {
     it(`are in the right place after ${name}`, async () => {
       const client = await project({ migrations: [ORDERS, ""] });
       const [error] = await client.open(SECOND, `${lead}ALTER TABLE orders /* ü😀 */ DROP nite;`);
-      assert.equal(client.textAt(SECOND, error.range), "nite");
+      assert.equal(client.textAt(SECOND, error.range), "DROP nite");
     });
 
   it("put a broken configuration at its line, and keep the rest working", async () => {

@@ -8,8 +8,7 @@ const QUIET_MS = 60;
 /** Gathers what happens on disk and in git, and reports the part that can matter. */
 export class DiskChanges {
   private readonly paths = new Set<string>();
-  private gitChanged = false;
-  private followed = false;
+  private everything = false;
   private timer: NodeJS.Timeout | undefined;
   private readonly gitWatchers: FolderWatchers;
   private readonly ownWatchers: FolderWatchers | undefined;
@@ -20,25 +19,29 @@ export class DiskChanges {
     private readonly report: (paths?: readonly string[]) => void,
     { clientWatches, warn }: { clientWatches: boolean; warn: (message: string) => void },
   ) {
-    this.gitWatchers = new FolderWatchers((_, name) => isGitReference(name) && this.noteGit(), warn);
+    this.gitWatchers = new FolderWatchers(
+      workspace.openedAt,
+      (_, name) => isGitReference(name) && this.noteEverything(),
+      warn,
+    );
     this.gitWatchers.watchOnly(gitFolders(workspace.files.root));
     if (!clientWatches)
-      this.ownWatchers = new FolderWatchers((folder, name) => this.note(posix.join(folder, name)), warn);
+      this.ownWatchers = new FolderWatchers(
+        workspace.openedAt,
+        (folder, name) => this.note(posix.join(folder, name)),
+        warn,
+      );
   }
 
   note(path: string): void {
-    if (path === ".git" || path === ".git/HEAD") return this.noteGit();
+    if (path === "." || path === ".git" || path === ".git/HEAD") return this.noteEverything();
     this.paths.add(path);
     this.timer ??= setTimeout(() => this.flush(), QUIET_MS);
   }
 
   /** Call it once the analysis has been opened again, since it may have looked at other folders. */
   followAnalysis(): void {
-    const isFirst = !this.followed;
-    this.followed = true;
-    const added = this.ownWatchers?.watchOnly(workspaceFolders(this.workspace)) ?? [];
-    // A file may have arrived in a new folder between reading it and watching it.
-    if (!isFirst) for (const folder of added) this.note(folder);
+    this.ownWatchers?.watchOnly(workspaceFolders(this.workspace));
   }
 
   dispose(): void {
@@ -47,8 +50,8 @@ export class DiskChanges {
     this.ownWatchers?.watchOnly(new Map());
   }
 
-  private noteGit(): void {
-    this.gitChanged = true;
+  private noteEverything(): void {
+    this.everything = true;
     this.timer ??= setTimeout(() => this.flush(), QUIET_MS);
   }
 
@@ -56,11 +59,11 @@ export class DiskChanges {
     const { consulted, files } = this.workspace;
     const folders = consulted.folders();
     const paths = [...this.paths].filter((path) => folders.has(path) || consulted.matters(path));
-    const { gitChanged } = this;
+    const { everything } = this;
     this.paths.clear();
-    this.gitChanged = false;
+    this.everything = false;
     this.timer = undefined;
-    if (gitChanged) {
+    if (everything) {
       this.gitWatchers.watchOnly(gitFolders(files.root));
       this.report();
     } else if (paths.length > 0) this.report(paths);

@@ -58,7 +58,9 @@ export class Session implements RootHost {
     documents.onDidClose(({ document }) => this.inRoots(document.uri, (root, file) => root.textChanged(file)));
     documents.onDidSave(({ document }) => this.inRoots(document.uri, (root, file) => root.disk.note(file)));
     connection.onDidChangeWatchedFiles(({ changes }) => {
-      for (const { uri } of changes) this.inRoots(uri, (root, file) => root.disk.note(file));
+      void this.opening.then(() => {
+        for (const { uri } of changes) this.inRoots(uri, (root, file) => root.disk.note(file));
+      });
     });
   }
 

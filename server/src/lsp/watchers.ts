@@ -1,48 +1,54 @@
 import { readdirSync, statSync, watch, type FSWatcher } from "node:fs";
-import { join, posix, resolve } from "node:path";
+import { basename, join, posix, resolve } from "node:path";
 import { InputError } from "../text/input-error";
 import { git } from "../workspace/git";
 import type { Workspace } from "../workspace/workspace";
+
+/** File systems stamp times coarsely. */
+const CLOCK_SLACK_MS = 20;
 
 /** Watches a set of folders, each without its subfolders. */
 export class FolderWatchers {
   private readonly watchers = new Map<string, { watcher: FSWatcher; inode: number }>();
 
   constructor(
+    /** A folder that has changed since then, and before it is watched, is reported at once. */
+    private since: number,
+    /** `name` is "" for the folder as a whole. */
     private readonly onChange: (folder: string, name: string) => void,
     private readonly onFailure: (message: string) => void,
   ) {}
 
-  /** Takes each folder's real path by the name that `onChange` is to get. Returns the ones that it began to watch. */
-  watchOnly(folders: ReadonlyMap<string, string>): string[] {
-    const inodeOf = (path?: string): number | undefined =>
-      path === undefined ? undefined : statSync(path, { throwIfNoEntry: false })?.ino;
-    for (const [folder, { inode }] of this.watchers) if (inodeOf(folders.get(folder)) !== inode) this.stop(folder);
-    const added: string[] = [];
-    for (const [folder, path] of folders) {
-      if (this.watchers.has(folder)) continue;
+  /** Takes each folder's real path, by the name that `onChange` is to get. */
+  watchOnly(folders: ReadonlyMap<string, string>): void {
+    const now = Date.now();
+    for (const folder of this.watchers.keys()) if (!folders.has(folder)) this.stop(folder);
+    for (const [folder, path] of folders)
       try {
         this.start(folder, path);
-        added.push(folder);
       } catch (error) {
         const { code, message } = error as NodeJS.ErrnoException;
+        this.stop(folder);
         if (code === "ENOENT" || code === "ENOTDIR") continue;
         this.onFailure(`Changes on disk may go unnoticed: ${message}`);
         break;
       }
-    }
-    return added;
+    this.since = now;
   }
 
   private start(folder: string, path: string): void {
     const inode = statSync(path).ino;
+    if (this.watchers.get(folder)?.inode === inode) return;
+    this.stop(folder);
     const watcher = watch(path, { persistent: false }, (_, name) => {
-      // The folder itself is gone, and one that takes its place may get its inode.
-      if (path.endsWith(name ?? "")) this.stop(folder);
-      this.onChange(folder, path.endsWith(name ?? "") ? "" : (name ?? ""));
+      if (name !== null && name !== basename(path)) return this.onChange(folder, name);
+      // The folder itself may be gone, and one that takes its place may get its inode.
+      this.stop(folder);
+      this.onChange(folder, "");
     });
     watcher.on("error", () => this.stop(folder));
     this.watchers.set(folder, { watcher, inode });
+    if (statSync(path).mtimeMs > this.since - CLOCK_SLACK_MS) this.onChange(folder, "");
   }
 
   private stop(folder: string): void {

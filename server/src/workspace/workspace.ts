@@ -21,6 +21,8 @@ export interface WorkspaceOptions {
 /** One folder on disk, and its analysis. */
 export class Workspace {
   readonly consulted: ConsultedFiles;
+  /** Before any file was read, in milliseconds since the epoch. */
+  readonly openedAt = Date.now();
   private base: { revision: BaseRevision | undefined } | undefined;
   private current: Analysis | undefined;
   private readonly observations = new Observations();
