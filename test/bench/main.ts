@@ -4,6 +4,7 @@ import { parseArgs } from "node:util";
 import { stopServers } from "../support/servers";
 import { benchAgainstServer, benchCommands, benchGrowth } from "./cli";
 import { benchEdits, benchMemory, benchOldestFile, benchRequests } from "./editor";
+import { benchLive } from "./live";
 import { copyOf, example, generated } from "./projects";
 
 async function main() {
@@ -19,6 +20,7 @@ async function main() {
       for (const project of [...real, middling]) await benchAgainstServer(project);
       await benchGrowth();
     },
+    live: benchLive,
     async editor() {
       await benchEdits(values.squawk);
       for (const project of [small, ...real, large]) await benchRequests(project);

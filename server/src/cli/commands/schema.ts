@@ -20,7 +20,8 @@ export async function schema(dir: string, options: SchemaOptions): Promise<void>
   const step =
     options.at === undefined ? undefined : source.replay.stepOf(requireMigration(source.migrations, options.at).file);
   const replayed = step?.after ?? finalCatalog(source.history());
-  const catalog = allTables(replayed)
+  // One that a migration itself creates is part of the schema.
+  const catalog = allTables(source.replaySource.initial.catalog)
     .filter(source.isBookkeeping)
     .reduce((rest, { id }) => withoutTable(rest, id), replayed);
   if (options.format === "json") printJson({ tables: allTables(catalog).filter(isStored).map(tableJson) });
