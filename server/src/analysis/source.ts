@@ -127,7 +127,7 @@ export class SourceAnalysis {
     const empty = emptyCatalog(this.settings.dialect);
     // The runner makes its own tables, and a migration may alter them.
     const names = this.settings.migrations?.runner.bookkeeping?.tables.map(({ name }) => name) ?? [];
-    const start = stateOf({ ...empty, possibleTables: empty.possibleTables.union(names) });
+    const start = stateOf({ ...empty, outsideTables: empty.outsideTables.union(names) });
     const file = this.settings.setup;
     if (file === undefined) return start;
     const migration = { id: file, file, version: "", kind: "versioned" } as const;
