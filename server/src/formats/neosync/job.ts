@@ -56,6 +56,8 @@ export interface Stated<T> extends Span {
 
 export interface Job extends Document {
   readonly file: string;
+  /** What picked it from the file's jobs. */
+  readonly jobName?: string;
   readonly spelling: Spelling;
   /** Absent from the web export, which holds only mappings. */
   readonly driver?: Stated<Driver> & { readonly options: ObjectValue };

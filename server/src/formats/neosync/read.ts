@@ -32,7 +32,8 @@ export function isTerraform(file: string): boolean {
 /** `jobName` picks one of several jobs in the file. */
 export function readJob(file: string, text: string, jobName?: string): Job {
   const reader = new JobReader(file, text);
-  return reader.job(reader.choose(isTerraform(file) ? terraformJobs(file, text) : jsonJobs(file, text), jobName));
+  const candidates = isTerraform(file) ? terraformJobs(file, text) : jsonJobs(file, text);
+  return { ...reader.job(reader.choose(candidates, jobName)), jobName };
 }
 
 function terraformJobs(file: string, text: string): Candidate[] {

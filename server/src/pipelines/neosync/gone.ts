@@ -69,6 +69,7 @@ export function goneColumnVerdict(subject: MappedTable, gone: GoneColumn): Verdi
     column: name,
     origin: former && { tableId: table.id, columnId: former.id, kinds: ["dropColumn", "renameColumn"] },
     inJob: mapping?.column ?? firstMention(mapped),
+    renamedTo: successor && { table, column: successor.name },
     remedies: successor || isNamed ? [remedy] : [],
   };
 }
@@ -142,6 +143,7 @@ export function goneTableVerdict(
     column: null,
     origin: former && { tableId: former.id, kinds: ["dropTable", "renameTable"] },
     inJob: firstMention(mapped),
+    renamedTo: successor && { table: successor },
     remedies: [remedy],
   };
 }

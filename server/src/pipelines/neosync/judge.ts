@@ -4,7 +4,7 @@ import { isStored, type QualifiedName, type Table } from "../../schema/table";
 import { tableMatcher } from "../../schema/table-patterns";
 import { realDestinationVerdicts } from "./destination";
 import { goneColumns, goneColumnVerdict, goneTableVerdict } from "./gone";
-import { misfitVerdict } from "./mapped";
+import { misfitVerdict, unmaskedByRename } from "./mapped";
 import { unmappedVerdict } from "./unmapped";
 import type { MappedTable, Run, Verdict } from "./verdict";
 
@@ -61,4 +61,13 @@ export function judgeTable(subject: MappedTable): Verdict[] {
     if (verdict) verdicts.push(verdict);
   }
   return [...verdicts, ...realDestinationVerdicts(subject)];
+}
+
+/** Apart from `judgeTable`, whose verdicts do not depend on which files are pending. */
+export function withUnmasking(subject: MappedTable, verdicts: readonly Verdict[]): readonly Verdict[] {
+  const unmasked = unmaskedByRename(subject);
+  if (unmasked.length === 0) return verdicts;
+  // The old name's mapping must stay until its transformer has been carried over.
+  const isNeeded = ({ column }: Verdict): boolean => unmasked.some((leak) => leak.column === column);
+  return [...unmasked, ...verdicts.map((verdict) => (isNeeded(verdict) ? { ...verdict, remedies: [] } : verdict))];
 }

@@ -9,9 +9,17 @@ import type { Consequence } from "../consequence";
 import type { DestinationTable } from "../destination";
 import type { PipelineInput, PipelineSettings, Prediction } from "../tool";
 import { destinationTable } from "./destination";
-import { exactTable, isCopied, judgeMissingTable, judgeTable, nameInCatalog, ownDatabase } from "./judge";
+import { remediesFor } from "./follow-up";
+import {
+  exactTable,
+  isCopied,
+  judgeMissingTable,
+  judgeTable,
+  nameInCatalog,
+  ownDatabase,
+  withUnmasking,
+} from "./judge";
 import { Lineage } from "./lineage";
-import { unmaskedByRename } from "./mapped";
 import { DRIVER_TITLES, rulesOf } from "./releases";
 import { ignoredHaltFlag, unsupportedStrategy } from "./settings-check";
 import type { Run, Verdict } from "./verdict";
@@ -43,7 +51,7 @@ export function predict(input: PipelineInput): Prediction {
   // What a job does under a strategy that does not exist cannot be told.
   const consequences = unsupported
     ? [unsupported]
-    : [...ignoredHaltFlag(run), ...verdictsOf(input, run, database).map((verdict) => placed(run, verdict))];
+    : [...ignoredHaltFlag(run), ...verdictsOf(input, run, database).map((verdict) => placed(run, database, verdict))];
   // Every halt comes before the first write.
   const stop = (["halts", "fails"] as const).find((how) => consequences.some(({ stops }) => stops === how));
   return {
@@ -76,11 +84,7 @@ function verdictsOf({ settings, isIgnored }: PipelineInput, run: Run, database: 
     if (table.uncertain || !isCopied(table)) return [];
     const verdicts = byTable.get(table) ?? (isIgnored(name) ? [] : judgeTable({ ...run, mapped, table }));
     byTable.set(table, verdicts);
-    if (run.lineage.pendingChanges(table.id).length === 0) return verdicts;
-    const unmasked = unmaskedByRename({ ...run, mapped, table });
-    // The old name's mapping must stay until its transformer has been carried over.
-    const isNeeded = ({ column }: Verdict): boolean => unmasked.some((leak) => leak.column === column);
-    return [...unmasked, ...verdicts.map((verdict) => (isNeeded(verdict) ? { ...verdict, remedies: [] } : verdict))];
+    return withUnmasking({ ...run, mapped, table }, verdicts);
   });
 }
 
@@ -92,11 +96,15 @@ function verdictCache(settings: PipelineSettings, { job, observed, catalog: { ty
   return cache;
 }
 
-function placed({ job, lineage }: Run, { origin, inJob, ...verdict }: Verdict): Consequence {
-  const cause = origin && lineage.cause(origin);
-  if (cause) return { ...verdict, cause, at: cause.place };
-  const remedies = verdict.remedies.filter(({ kind }) => kind !== "addDefault");
-  return { ...verdict, remedies, at: { file: job.file, start: inJob.start, end: inJob.end } };
+function placed(run: Run, database: string | undefined, verdict: Verdict): Consequence {
+  const { code, severity, message, stops, table, column, origin, inJob } = verdict;
+  const cause = origin && run.lineage.cause(origin);
+  const at = cause?.place ?? { file: run.job.file, start: inJob.start, end: inJob.end };
+  // Only a pending clause can be rewritten.
+  const remedies = remediesFor(run, database, verdict).filter(
+    ({ kind }) => cause !== undefined || kind !== "addDefault",
+  );
+  return { code, severity, message, stops, table, column, cause, at, remedies };
 }
 
 function destinationOf(run: Run, database: string | undefined): DestinationTable[] {

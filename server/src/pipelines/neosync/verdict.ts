@@ -28,6 +28,8 @@ export type Outcome = Pick<Consequence, "code" | "severity" | "message" | "stops
 export interface Verdict extends Omit<Consequence, "at" | "cause"> {
   readonly origin: Origin | undefined;
   readonly inJob: Span;
+  /** Where the remedy is a rename: what the job will then name. */
+  readonly renamedTo?: { readonly table: Table; readonly column?: string };
 }
 
 export function halts(message: string): Outcome {
