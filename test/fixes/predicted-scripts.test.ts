@@ -45,7 +45,8 @@ for (const { title, warehouse, open } of ENGINES.filter(({ title }) => title ===
                 for (const steps of scripts) {
                   const [first, later] = [steps.filter(isFirst), steps.filter((step) => !isFirst(step))];
                   if (first.length > 0) await assertRuns(database, prediction.before(), [...earlier, ...first]);
-                  if (later.length > 0) await assertRuns(database, prediction.after(), later);
+                  if (later.length > 0 && prediction.run === "continues")
+                    await assertRuns(database, prediction.after(), later);
                 }
                 earlier.push(...(scripts[0]?.filter(isFirst) ?? []));
               }

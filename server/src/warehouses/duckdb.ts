@@ -2,7 +2,7 @@ import { readType, type TypeNames } from "../schema/type-names";
 import type { TypeShape } from "../schema/type-shape";
 import { asWritten, decimalType, doubleQuoted, singleQuoted, standardInteger } from "./spelling";
 import type { Casts } from "./casts";
-import { usualStatements, type Statements } from "./statements";
+import { usualStatements } from "./statements";
 import type { Warehouse } from "./warehouse";
 
 const TYPES: TypeNames = [
@@ -55,8 +55,6 @@ function typeFor(shape: TypeShape): string {
   }
 }
 
-const statements: Statements = usualStatements(doubleQuoted);
-
 const casts: Casts = {
   toText: (value) => `CAST(${value} AS VARCHAR)`,
   fromText: (text, { type }) => `TRY_CAST(${text} AS ${type})`,
@@ -73,6 +71,6 @@ export const duckdb: Warehouse = {
   literal: singleQuoted,
   typeFor,
   shapeOf: (type) => readType(TYPES, type),
-  statements,
+  statements: usualStatements(doubleQuoted),
   casts,
 };
