@@ -28,6 +28,7 @@ describe("dlt", () => {
     ["ALTER TABLE van RENAME plate TO tag", "pipeline-fails van.plate"],
     ["ALTER TABLE van ALTER plate TYPE varchar(99), ALTER bay TYPE bigint", QUIET],
     ["ALTER TABLE van ALTER fee TYPE numeric(10,4)", "values-lost van.fee"],
+    ["ALTER TABLE van ALTER fee TYPE numeric(12,2)", "fails-on-value van.fee", {}, { with: { warehouse: "bigquery" } }],
     [
       "ALTER TABLE van ALTER fee TYPE numeric(9,2)",
       QUIET,

@@ -65,7 +65,9 @@ export type Remedy =
       readonly edits: () => readonly FileEdit[];
     }
   /** Rewrites of the pending migration, at `Consequence.cause`. They change its intent, so none is ever preferred. */
-  | { readonly kind: "addDefault" | "freshName" | "expandAndContract" }
+  | { readonly kind: "addDefault" | "freshName" }
+  /** `cursor` is one that the backfill must move. */
+  | { readonly kind: "expandAndContract"; readonly cursor?: string }
   | { readonly kind: "moveCursor"; readonly cursor: string };
 
 /** What a change does to a pipeline. */

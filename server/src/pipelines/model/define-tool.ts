@@ -97,7 +97,7 @@ function setupFor<Shape extends z.ZodRawShape>(
   dialect: DialectName,
 ): Setup<Options<Shape>> {
   return {
-    options: z.object(definition.settings).parse(settings.options),
+    options: z.object(definition.settings).parse(settings.options, { jitless: true }),
     settings,
     warehouse: findWarehouse(settings.warehouse ?? definition.warehouses[0]) ?? warehouseLike(dialect),
     dialect,

@@ -1,6 +1,7 @@
 import type { Column, Table } from "../../schema/table";
 import type { PlacedChange } from "../../sql/execution";
 import { lastChange } from "./batch";
+import { columnNamed } from "./scope";
 import type { Sync } from "./sync";
 
 /** Keys and cursors are judged once, on all the pending changes: a key is often dropped and added in two statements. */
@@ -20,12 +21,6 @@ export function playKeyAndCursor(sync: Sync, changes: readonly PlacedChange[]): 
   const loss = lost && lossOf(lost);
   const cause = loss ?? lastChange(changes, ["changePrimaryKey", "changeReplicaIdentity"]) ?? replacement;
   if (cause) sync.play({ kind: "changeKey", cause, before }, loss ? lost.name : null);
-}
-
-/** Settings name a column in any letter case. */
-export function columnNamed(table: Table, name: string): Column | undefined {
-  const folded = name.toLowerCase();
-  return table.columns.find((column) => column.name.toLowerCase() === folded);
 }
 
 function keyText({ scope }: Sync, table: Table): string {

@@ -33,7 +33,7 @@ export function escapesIn(steps: readonly Step[], shields: readonly Shield[]): E
   const escapes: Escape[] = [];
   const note = (cause: PlacedChange, table: Table, column: Column): void => {
     const shield = shields.find((each) => each.covers(table, column.name));
-    if (shield && (cause.change.kind === "retypeColumn" ? shield.needsText : !shield.isStrict))
+    if (shield && (cause.change.kind !== "retypeColumn" || shield.needsText))
       escapes.push({ shield, cause, table, column });
   };
   for (const cause of steps.flatMap(({ changes }) => changes)) {

@@ -29,13 +29,18 @@ export class Ledger {
       byClause.set(clause, kept);
     }
     const kept = new Set([...byClause.values()].flat());
-    return standing.filter((consequence) => kept.has(consequence));
+    // Whatever else helps a leaking column on its way must wait until the leak is closed.
+    const leaking = new Set(standing.flatMap(({ code, cause }) => (code === "data-leak" && cause) || []));
+    const mustWait = ({ code, cause }: Consequence): boolean => code !== "data-leak" && !!cause && leaking.has(cause);
+    return standing
+      .filter((consequence) => kept.has(consequence))
+      .map((consequence) => (mustWait(consequence) ? { ...consequence, remedies: [] } : consequence));
   }
 }
 
 function outweighs(first: Consequence, second: Consequence): boolean {
   // That one is about the source, and remains once the destination is put right.
   if (second.code === "missing-replica-identity") return false;
-  if (first.column !== second.column && second.column !== null) return false;
+  if (first.column !== second.column && (second.column !== null || first.stops === undefined)) return false;
   return RANKS[first.severity] > RANKS[second.severity] || first.code === second.code;
 }

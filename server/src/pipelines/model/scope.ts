@@ -14,6 +14,12 @@ export function tablePattern(pattern: string, database: string | undefined): Tab
   return ({ schema, name }) => matches({ schema: schema ?? database ?? null, name });
 }
 
+/** Settings name a column in any letter case. */
+export function columnNamed(table: Table, name: string): Column | undefined {
+  const folded = name.toLowerCase();
+  return table.columns.find((column) => column.name.toLowerCase() === folded);
+}
+
 /** One pipeline's view of the source: which tables and columns it copies, and under what names and types. */
 export class Scope {
   private readonly patterns: readonly TableTest[] | undefined;

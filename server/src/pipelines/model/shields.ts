@@ -17,8 +17,7 @@ export interface Shield {
   readonly at: Consequence["at"];
   /** Whether it is meant for one column, so that matching none is a mistake. */
   readonly isExact: boolean;
-  /** Whether the tool refuses to go on once its column is gone, so that nothing leaks. */
-  readonly isStrict?: boolean;
+
   /** Whether it does nothing to a column that is not text. */
   readonly needsText?: boolean;
   covers(table: QualifiedName, column: string): boolean;

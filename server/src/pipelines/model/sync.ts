@@ -1,5 +1,6 @@
 import type { Catalog } from "../../schema/catalog";
 import type { Column, Table } from "../../schema/table";
+import { shapeOf } from "../../schema/type-shape";
 import type { PlacedChange } from "../../sql/execution";
 import type { ConsequenceCode } from "../codes";
 import type { Consequence, Severity } from "../consequence";
@@ -8,7 +9,7 @@ import type { CopiedColumn, Copy } from "./copy";
 import type { EventKind, Rule, SyncEvent } from "./events";
 import type { Ledger } from "./ledger";
 import { mirror } from "./mirror";
-import type { Scope } from "./scope";
+import { columnNamed, type Scope } from "./scope";
 
 export interface Details extends Partial<Pick<Consequence, "table" | "column" | "affects" | "remedies">> {
   /** Asked once every change has been played: a later one may have undone the harm. */
@@ -24,6 +25,10 @@ export interface Stage {
   /** The schema after the last of them. */
   readonly end: Catalog;
 }
+
+/** What a cursor is usually called, for a pipeline that does not name its own. */
+const USUAL_CURSOR =
+  /^(?:last_?)?(?:updated?|modified|changed)(?:_?(?:at|on|date|time))?$|^date_?(?:updated|modified)$/i;
 
 const NEEDS_REPAIR = new Set<ConsequenceCode>(["fails-on-value", "name-conflict", "values-lost"]);
 
@@ -60,6 +65,21 @@ export class Sync {
 
   get cursor(): string | undefined {
     return this.scope.hasSyncModes && !this.reloads ? this.scope.setting(this.table, "cursor") : undefined;
+  }
+
+  /** The column of `table` that an incremental sync follows: the one named, or else one with a usual name. */
+  cursorIn(table: Table): Column | undefined {
+    if (!this.scope.hasSyncModes || this.reloads) return undefined;
+    const { cursor } = this;
+    return cursor === undefined
+      ? table.columns.find(({ name }) => USUAL_CURSOR.test(name))
+      : columnNamed(table, cursor);
+  }
+
+  /** The cursor, where a statement can move it by setting it to the current time. */
+  get clock(): string | undefined {
+    const cursor = this.cursorIn(this.table);
+    return cursor && shapeOf(this.catalog, cursor.type).kind === "timestamp" ? cursor.name : undefined;
   }
 
   /** Completes "… until you". */

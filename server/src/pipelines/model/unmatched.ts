@@ -3,8 +3,8 @@ import { allTables } from "../../schema/catalog";
 import { isStored, type Table } from "../../schema/table";
 import { didYouMean, nearMiss } from "../../text/near-miss";
 import type { Consequence } from "../consequence";
-import { columnNamed } from "./key-events";
-import { tablePattern, type Scope } from "./scope";
+
+import { columnNamed, tablePattern, type Scope } from "./scope";
 
 /** A setting that should name something in the schema. */
 export interface Expectation {

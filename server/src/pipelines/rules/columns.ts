@@ -3,11 +3,11 @@ import { bind, type CopiedColumn } from "../model/copy";
 import type { Rule, SyncEvent } from "../model/events";
 import { mirror } from "../model/mirror";
 import type { Sync } from "../model/sync";
-import { fillRemedies, resync, splitRemedies, stopReading } from "./remedies";
+import { expandAndContract, fillRemedies, resync, splitRemedies, stopReading } from "./remedies";
 
 export const isOwed = (column: CopiedColumn) => (): boolean => column.live && column.owed === true;
 
-export function reportNewColumn(sync: Sync, column: CopiedColumn, constant?: string): void {
+function reportNewColumn(sync: Sync, column: CopiedColumn, constant?: string): void {
   const adds = `${sync.tool} adds ${sync.nameOf(column)}`;
   if (!column.owed) {
     sync.inform("change-applied", `${adds}.`, { holds: () => column.live && !column.owed });
@@ -36,12 +36,11 @@ export const backfilled: Rule<"addColumn"> = {
   },
 };
 
-export const freshUnlessDocumented: Rule<"addColumn"> = {
+export const freshAsFarAsKnown: Rule<"addColumn"> = {
   says: "Added; whether old rows get its default is not documented",
   play(sync, { column, filled }) {
     const created = sync.create(sync.columnFor(column), false);
-    if (filled && sync.reloads) created.oldRows = "values";
-    if (!filled || sync.reloads) return reportNewColumn(sync, created);
+    if (!filled) return reportNewColumn(sync, created);
     const message = `${sync.tool} adds ${sync.nameOf(created)}, and does not document whether old rows get its values.`;
     sync.inform("outcome-unknown", message, { holds: () => created.live && created.oldRows === "null" });
   },
@@ -73,7 +72,7 @@ export const frozen: Rule<"dropColumn" | "renameColumn"> = {
     sync.warn("column-frozen", `${sync.tool} keeps ${name} but stops updating it: ${rows}.${rename}`, {
       holds: () => wasThere(target) && !target.live,
       affects: { table: sync.copy, column: target.name },
-      remedies: newName === undefined ? [stopReading(name)] : [resync(sync), { kind: "expandAndContract" }],
+      remedies: newName === undefined ? [stopReading(name)] : [resync(sync), expandAndContract(sync)],
     });
   },
 };
@@ -89,7 +88,7 @@ export const columnDropped: Rule<"dropColumn" | "renameColumn"> = {
     sync.warn("copy-dropped", `${sync.tool} drops ${name} with its data${next}.`, {
       holds: () => wasThere(target),
       affects: { table: sync.copy, column: target.name, successor: successor?.name },
-      remedies: successor ? [resync(sync), { kind: "expandAndContract" }] : [stopReading(name)],
+      remedies: successor ? [resync(sync), expandAndContract(sync)] : [stopReading(name)],
     });
   },
 };
@@ -136,21 +135,31 @@ export const renamed: Rule<"renameColumn"> = {
   },
 };
 
+/** The real destination has the column already, from no source that we know. */
+function claim(sync: Sync, { target, filled, constant }: SyncEvent<"reuseColumn">): void {
+  // Where a person must add columns, they have added this one ahead of the migration, and seen to the old rows.
+  const isPrepared = sync.scope.behaviour.keeps?.notNull === true;
+  target.lately = "created";
+  target.oldRows = filled && sync.reloads ? "values" : "null";
+  target.owed = filled && !sync.reloads && !isPrepared;
+  if (target.owed) reportNewColumn(sync, target, constant);
+  else sync.inform("change-applied", `${sync.nameOf(target)} is already in the destination, so ${sync.tool} fills it.`);
+}
+
 export const resumed: Rule<"reuseColumn"> = {
   says: "The old column is filled again; old rows keep what it held",
-  play(sync, { column, target, filled }) {
-    const [name, isUnclaimed] = [sync.nameOf(target), target.source === undefined];
-    const wasInUse = target.lately === "retired";
+  play(sync, event) {
+    const { column, target, filled } = event;
+    const isUnclaimed = target.source === undefined;
     bind(target, column);
-    if (sync.reloads) target.oldRows = filled ? "values" : "null";
-    target.owed = !sync.reloads && (filled || wasInUse);
-    // Someone has added it to the destination ahead of the migration.
-    if (isUnclaimed) {
-      Object.assign(target, { lately: "created", oldRows: filled && sync.reloads ? "values" : "null", owed: false });
-      return sync.inform("change-applied", `${name} is already in the destination, so ${sync.tool} fills it.`);
+    if (isUnclaimed) return claim(sync, event);
+    if (sync.reloads) {
+      target.oldRows = filled ? "values" : "null";
+      return;
     }
-    const message = `${sync.tool} takes the new ${column.name} for the old one: the rows already copied keep what ${name} held`;
-    if (!target.owed) return sync.reloads ? undefined : sync.inform("change-applied", `${message}.`);
+    target.owed = filled || target.lately === "retired";
+    const message = `${sync.tool} takes the new ${column.name} for the old one: the rows already copied keep what ${sync.nameOf(target)} held`;
+    if (!target.owed) return sync.inform("change-applied", `${message}.`);
     sync.warn("update-missed", `${message}, until you ${sync.resync}.`, {
       holds: isOwed(target),
       affects: { table: sync.copy, column: target.name },

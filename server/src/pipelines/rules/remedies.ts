@@ -25,6 +25,10 @@ export function resync(sync: Sync): Remedy {
   return evolve(capitalised(sync.resync), after({ kind: "manual", instruction }));
 }
 
+export function expandAndContract({ clock }: Sync): Remedy {
+  return { kind: "expandAndContract", cursor: clock };
+}
+
 export function stopReading(name: string): Remedy {
   return manual(`take ${name} out of the models and dashboards that read it`, before);
 }
@@ -45,12 +49,7 @@ export function splitRemedies(sync: Sync, from: CopiedColumn, to: CopiedColumn, 
   const columns = { table: sync.copy, from, to, readAs };
   const view = after({ kind: "joinColumns", ...columns });
   const joined = evolve(`Join ${from.name} and ${to.name} in a view`, view);
-  if (sync.reloads) return [joined, { kind: "expandAndContract" }];
+  if (sync.reloads) return [joined, expandAndContract(sync)];
   const title = `Backfill ${to.name} from ${from.name}, and join them in a view`;
-  return [
-    evolve(title, after({ kind: "backfill", ...columns }), view),
-    joined,
-    resync(sync),
-    { kind: "expandAndContract" },
-  ];
+  return [evolve(title, after({ kind: "backfill", ...columns }), view), joined, resync(sync), expandAndContract(sync)];
 }

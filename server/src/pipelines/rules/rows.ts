@@ -1,17 +1,12 @@
 // What tools do when a migration changes rows.
 import type { Table } from "../../schema/table";
-import { shapeOf } from "../../schema/type-shape";
 import type { Remedy } from "../consequence";
 import type { Rule, SyncEvent } from "../model/events";
-import { columnNamed } from "../model/key-events";
+import { columnNamed } from "../model/scope";
 import { mirror } from "../model/mirror";
 import type { Sync } from "../model/sync";
 import { isOwed } from "./columns";
 import { resync } from "./remedies";
-
-/** What a cursor is usually called, for a pipeline that does not name its own. */
-const USUAL_CURSOR =
-  /^(?:last_?)?(?:updated?|modified|changed)(?:_?(?:at|on|date|time))?$|^date_?(?:updated|modified)$/i;
 
 export const updateArrives: Rule<"update"> = {
   says: "Arrives",
@@ -52,16 +47,15 @@ export const updateFollowsCursor: Rule<"update"> = {
     const { change } = event.cause;
     const table = change.kind === "updateRows" ? change.table : sync.table;
     const named = sync.cursor;
-    const cursor =
-      named === undefined ? table.columns.find(({ name }) => USUAL_CURSOR.test(name)) : columnNamed(table, named);
+    const cursor = sync.cursorIn(table);
     const moves = cursor && movesColumn(table, event.sets, cursor.name);
     if (sync.reloads || sync.copy.reread || moves === true) return updateArrives.play(sync, event);
     if (moves === "unknown" || (named !== undefined && !cursor)) {
       const doubt = cursor ? `a trigger may move ${cursor.name}` : `${table.name} has no column ${named ?? ""}`;
       return sync.inform("outcome-unknown", `We cannot tell whether ${sync.tool} sees this update: ${doubt}.`);
     }
-    const isClock = cursor && shapeOf(sync.catalog, cursor.type).kind === "timestamp";
-    const rewrites: Remedy[] = isClock ? [{ kind: "moveCursor", cursor: cursor.name }] : [];
+    const { clock } = sync;
+    const rewrites: Remedy[] = cursor && clock === cursor.name ? [{ kind: "moveCursor", cursor: clock }] : [];
     missUpdate(sync, event, `it leaves ${cursor?.name ?? "the cursor"} alone`, rewrites);
   },
 };

@@ -9,7 +9,7 @@ import { observedFinder, takeColumns } from "../model/observed";
 import type { Sync } from "../model/sync";
 import { frozen } from "./columns";
 import { when } from "./general";
-import { after, before, evolve } from "./remedies";
+import { after, before, evolve, expandAndContract } from "./remedies";
 import { retypeRemedies, type TypeEvent } from "./types";
 
 export function isRequired({ nullable, default: value, identity, generated }: Column): boolean {
@@ -67,7 +67,7 @@ export const renameMissing: Rule<"renameColumn"> = {
       affects: { table, column: target.name, successor: to },
       remedies: [
         evolve(`Rename ${target.name} to ${to} in the destination, once the earlier rows have arrived`, rename),
-        { kind: "expandAndContract" },
+        expandAndContract(sync),
       ],
     });
   },
@@ -86,10 +86,7 @@ export const requiredRenamed: Rule<"renameColumn"> = {
     const message = `${sync.tool} fails: it takes ${to.name} for a new NOT NULL column, which old rows lack, and no longer fills ${sync.nameOf(from)}.`;
     sync.stop("fails", message, {
       affects: { table, column: from.name, successor: to.name },
-      remedies: [
-        evolve(`Add ${to.name} to the destination first, and backfill it`, ...steps),
-        { kind: "expandAndContract" },
-      ],
+      remedies: [evolve(`Add ${to.name} to the destination first, and backfill it`, ...steps), expandAndContract(sync)],
     });
   },
 };

@@ -62,26 +62,21 @@ export function tableSplit(oldRows: Copy["oldRows"]): Rule<"renameTable"> {
       const from = sync.copy;
       sync.freezeTable();
       const to = Object.assign(sync.load(), { oldRows });
-      const joined = after({
-        kind: "joinTables",
-        from,
-        to,
-        view: `${to.name}_${sync.scope.setup.warehouse.fold("all")}`,
+      // A table that moves to another schema keeps its bare name.
+      const shown = ({ name, source }: Copy): string =>
+        from.name === to.name ? `${source.schema ?? ""}.${name}` : name;
+      const [old, next] = [shown(from), shown(to)];
+      const joined = after({ kind: "joinTables", from, to, view: to.name + sync.scope.setup.warehouse.fold("_all") });
+      const message = `${sync.tool} will create ${next}, ${rows}; ${old} stops updating.`;
+      sync.warn(oldRows === "kept" ? "table-frozen" : "table-split", message, {
+        table: from.source.name,
+        holds: staysFrozen(from),
+        affects: { table: from, successor: to.name },
+        remedies:
+          oldRows === "kept"
+            ? [manual(`point the models and dashboards that read ${old} at ${next}`)]
+            : [evolve(`Join ${old} and ${next} in a view`, joined), resync(sync)],
       });
-      const repoint = manual(`point the models and dashboards that read ${from.name} at ${to.name}`);
-      sync.warn(
-        oldRows === "kept" ? "table-frozen" : "table-split",
-        `${sync.tool} will create ${to.name}, ${rows}; ${from.name} stops updating.`,
-        {
-          table: from.source.name,
-          holds: staysFrozen(from),
-          affects: { table: from, successor: to.name },
-          remedies:
-            oldRows === "kept"
-              ? [repoint]
-              : [evolve(`Join ${from.name} and ${to.name} in a view`, joined), resync(sync)],
-        },
-      );
     },
   };
 }

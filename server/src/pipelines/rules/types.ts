@@ -6,7 +6,7 @@ import type { Rule, SyncEvent } from "../model/events";
 import { sameType } from "../model/fit";
 import type { Sync } from "../model/sync";
 import { split } from "./columns";
-import { before, evolve, resync } from "./remedies";
+import { before, evolve, expandAndContract, resync } from "./remedies";
 
 export type TypeEvent = "resizeColumn" | "retypeColumn";
 
@@ -28,7 +28,7 @@ export function retypeRemedies(sync: Sync, { kind, target, stored }: SyncEvent<T
   // Of the warehouses, only these convert a column to another kind of type.
   const converts = ["postgres", "mysql", "duckdb", "clickhouse"].includes(sync.scope.setup.warehouse.id);
   if (kind === "resizeColumn") return [alter, resync(sync)];
-  return [...(converts ? [alter] : []), resync(sync), { kind: "expandAndContract" }];
+  return [...(converts ? [alter] : []), resync(sync), expandAndContract(sync)];
 }
 
 /** The destination keeps its type. `loss` says what becomes of a value that does not fit, unless the tool fails on it. */

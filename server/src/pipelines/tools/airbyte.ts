@@ -10,7 +10,7 @@ import type { Sync } from "../model/sync";
 import { notCaptured } from "../rules/capture-instance";
 import { backfilled, columnDropped, columnIgnored, fresh, frozen, resumed, splitByName } from "../rules/columns";
 import { applied, noEffect, notApplicable, noting, stops, undocumented, when } from "../rules/general";
-import { manual, resync } from "../rules/remedies";
+import { expandAndContract, manual, resync } from "../rules/remedies";
 import { missUpdate, removalArrives, rowsStay, updateArrives, updateFollowsCursor } from "../rules/rows";
 import { created, hadKey, tableFrozen, tableIgnored, tableResumed, tableSplit } from "../rules/tables";
 import { withoutSize, type TypeEvent } from "../rules/types";
@@ -56,7 +56,7 @@ const castInPlace: Rule<TypeEvent> = {
       stored.kind === "text" || (target.stored.kind === "integer" && ["decimal", "float"].includes(stored.kind));
     if (alwaysCasts || sync.reloads) return applied.play(sync, event);
     const message = `Airbyte alters ${sync.nameOf(target)} from ${target.type} to ${stored.name}, and fails if a value already there cannot be cast.`;
-    sync.warn("fails-on-value", message, { remedies: [resync(sync), { kind: "expandAndContract" }] });
+    sync.warn("fails-on-value", message, { remedies: [resync(sync), expandAndContract(sync)] });
     mirror(sync, event);
   },
 };
@@ -76,6 +76,19 @@ const generatedEmpty: Rule<"addColumn"> = {
     const message = `Airbyte adds ${sync.nameOf(target)}, but the log carries no generated values: it is NULL in every row that changes.`;
     sync.warn("column-frozen", message, {
       remedies: [manual(`compute ${target.name} in a model, or sync ${sync.table.name} by a cursor`)],
+    });
+  },
+};
+
+const mapperOrphaned: Rule<"dropColumn" | "renameColumn"> = {
+  says: "Not propagated; whether the sync then fails is not documented",
+  play(sync, { target }) {
+    const field = target.source?.name ?? target.name;
+    sync.retire(target);
+    const message = `Airbyte will not propagate this while a hashing mapper names ${field}: ${sync.nameOf(target)} stops updating.`;
+    sync.warn("stale-mapping", message, {
+      affects: { table: sync.copy, column: target.name },
+      remedies: [manual(`change the hashing mapper of ${field} in Airbyte before you accept the new schema`)],
     });
   },
 };
@@ -169,6 +182,7 @@ function rulesFor(setup: AirbyteSetup): Rules {
         addColumn: halts,
         dropColumn: halts,
         renameColumn: halts,
+        resizeColumn: halts,
         retypeColumn: halts,
         addTable: halts,
         dropTable: halts,
@@ -211,14 +225,13 @@ export const airbyte = defineTool({
     },
   ],
   behave(setup) {
-    // Airbyte rejects a change that takes a mapper's field away, and copies no new column unless it propagates them.
-    const propagates = setup.options.schemaChanges.startsWith("propagate");
-    const shields = listedShields(setup).map((shield) => ({
-      ...shield,
-      isStrict: !propagates || shield.action === "hashed",
-    }));
+    const shields = listedShields(setup);
     const isHashed = (name: string, table: QualifiedName): boolean =>
       shields.some((shield) => shield.action === "hashed" && shield.covers(table, name));
+    const rules = rulesFor(setup);
+    const MAPPED = "a mapper hashes it and changes are propagated";
+    const isMapped = ({ copy }: Sync, { target }: SyncEvent<"dropColumn" | "renameColumn">): boolean =>
+      setup.options.schemaChanges.startsWith("propagate") && isHashed(target.source?.name ?? "", copy.source);
     return {
       reads: "snapshots",
       resync: (table) => `refresh the stream ${table}`,
@@ -227,7 +240,11 @@ export const airbyte = defineTool({
       reloadEmpties: true,
       reloadsForNewColumns: setup.options.backfill,
       shields,
-      rules: rulesFor(setup),
+      rules: {
+        ...rules,
+        dropColumn: when<"dropColumn">(MAPPED, isMapped, mapperOrphaned, rules.dropColumn),
+        renameColumn: when<"renameColumn">(MAPPED, isMapped, mapperOrphaned, rules.renameColumn),
+      },
     };
   },
 });

@@ -8,7 +8,7 @@ import { columnList, listedShields } from "../model/shields";
 import type { Sync } from "../model/sync";
 import { fresh, frozen, resumed, shifted, shiftsColumns, splitByName } from "../rules/columns";
 import { notApplicable, noting, stops, undocumented, when } from "../rules/general";
-import { manual, resync } from "../rules/remedies";
+import { expandAndContract, manual, resync } from "../rules/remedies";
 import { removalArrives, rowsStay, updateArrives } from "../rules/rows";
 import { created, keptAs, tableFrozen, tableResumed } from "../rules/tables";
 import type { TypeEvent } from "../rules/types";
@@ -17,7 +17,7 @@ const unsupportedType: Rule<TypeEvent> = {
   says: "Unsupported, and may corrupt data or fail events, unless the BigQuery type is the same",
   play(sync, { target, stored }) {
     const message = `Datastream does not support the change of ${sync.nameOf(target)} from ${target.type} to ${stored.name}: it may corrupt data or fail events until you ${sync.resync}.`;
-    sync.warn("values-lost", message, { remedies: [resync(sync), { kind: "expandAndContract" }] });
+    sync.warn("values-lost", message, { remedies: [resync(sync), expandAndContract(sync)] });
   },
 };
 
@@ -53,7 +53,7 @@ export const datastream = defineTool({
     { title: "`writeMode: append-only`", options: { writeMode: "append-only" } },
   ],
   behave(setup) {
-    const { options, database } = setup;
+    const { options, database, dialect } = setup;
     const merges = options.writeMode === "merge";
     const isKeyless = ({ table }: Sync): boolean => primaryKeyOf(table).length === 0;
     const added = noting(created, "A table with no key is append-only", isKeyless);
@@ -65,6 +65,7 @@ export const datastream = defineTool({
         const container = options.singleDataset ? (schema ?? database) : undefined;
         return (container === undefined ? name : `${container}_${name}`).replace(/[.$/@+]/g, "_");
       },
+      shape: (shape) => (dialect === "postgres" && shape.kind === "timestamp" ? { ...shape, timeZone: true } : shape),
       ownColumns: { datastream_metadata: "RECORD" },
       shields: listedShields(setup),
       rules: {

@@ -38,6 +38,12 @@ function shape(level: string, source: TypeShape): TypeShape {
   return isSized ? source : withoutSize(source);
 }
 
+/** In BigQuery, dlt spells out the sizes that it knows. */
+function sizedInBigQuery(plain: string, { kind, length, precision, scale = 0 }: TypeShape): string {
+  if (kind === "decimal" && precision !== undefined) return `${plain}(${precision},${scale})`;
+  return kind === "text" && length !== undefined ? `${plain}(${length})` : plain;
+}
+
 function snakeCase(name: string): string {
   if (/^[a-z][a-z0-9]*(?:_[a-z0-9]+)*$/.test(name)) return name;
   const words = name
@@ -150,9 +156,13 @@ export const dlt = defineTool({
       tableName: ({ name }) => fold(snakeCase(name)),
       columnName: (name) => fold(snakeCase(name)),
       shape: (source) => shape(reflectionLevel, source),
+      typeName(stored) {
+        const plain = setup.warehouse.typeFor(stored);
+        return setup.warehouse.id === "bigquery" ? sizedInBigQuery(plain, stored) : plain;
+      },
       keeps: { notNull: true },
       reloadEmpties: true,
-      shields: listedShields(setup).map((shield) => ({ ...shield, isStrict: contractColumns !== "evolve" })),
+      shields: listedShields(setup),
       rules: {
         addColumn: underContract(contractColumns, when(REQUIRED, isRequired, requiredAdded, fresh), columnIgnored),
         dropColumn: frozenUnlessRequired,

@@ -6,7 +6,7 @@ import { defineTool } from "../model/define-tool";
 import { eventPhrase, type EventKind, type Rule, type Rules } from "../model/events";
 import { columnList, listedShields, type Shield } from "../model/shields";
 import type { Sync } from "../model/sync";
-import { columnDropped, columnIgnored, freshUnlessDocumented, frozen, renamed, resumed } from "../rules/columns";
+import { columnDropped, columnIgnored, freshAsFarAsKnown, frozen, renamed, resumed } from "../rules/columns";
 import { applied, noEffect, notApplicable, noting, undocumented, when } from "../rules/general";
 import { resync } from "../rules/remedies";
 import { missUpdate, removalArrives, rowsStay, updateArrives } from "../rules/rows";
@@ -53,14 +53,14 @@ function rulesFor({ options, dialect, warehouse }: Setup<z.output<z.ZodObject<ty
   const touchesMysql = dialect === "mysql" || dialect === "mariadb" || warehouse.id === "mysql";
   const ddl = <Kind extends EventKind>(rule: Rule<Kind>): Rule<Kind> =>
     isPostgres ? when<Kind>("it is inside a block or function", (_, { cause }) => cause.nested, ddlMissed, rule) : rule;
-  const isKeyless = ({ table }: Sync): boolean => primaryKeyOf(table).length === 0;
+  const isKeyless = ({ table }: Pick<Sync, "table">): boolean => primaryKeyOf(table).length === 0;
   const keyed = <Kind extends EventKind>(rule: Rule<Kind>, otherwise: Rule<Kind>): Rule<Kind> =>
     isPostgres ? when<Kind>("the table has no key", isKeyless, otherwise, rule) : rule;
   const logged = typeKept("a row that does not fit is logged and lost");
   const altersTypes = options.handleAltered && warehouse.id !== "redshift";
   const KEYLESS = "Without a key, its updates and deletes are ignored";
   return {
-    addColumn: options.handleAltered ? ddl(freshUnlessDocumented) : columnIgnored,
+    addColumn: options.handleAltered ? ddl(freshAsFarAsKnown) : columnIgnored,
     dropColumn: options.handleAltered ? ddl<"dropColumn">(columnDropped) : frozen,
     renameColumn: options.handleAltered ? ddl(renamed) : frozen,
     reuseColumn: resumed,
@@ -70,7 +70,11 @@ function rulesFor({ options, dialect, warehouse }: Setup<z.output<z.ZodObject<ty
     setNotNull: noEffect,
     changeKey: isPostgres ? replicationEnds : undocumented,
     loseCursor: notApplicable,
-    addTable: isPostgres ? ddl(noting(created, KEYLESS, isKeyless)) : created,
+    addTable: isPostgres
+      ? ddl(
+          noting(created, KEYLESS, ({ stage, table }) => isKeyless({ table: stage.end.tables.get(table.id) ?? table })),
+        )
+      : created,
     dropTable: options.handleDropped && !touchesMysql ? ddl(tableDropped) : tableFrozen,
     renameTable: touchesMysql ? tableFrozen : ddl(tableRenamed),
     replaceTable: tableResumed,

@@ -1,13 +1,14 @@
 import * as z from "zod";
 import { choice } from "../../text/choice";
 import { defineTool } from "../model/define-tool";
-import type { Rule } from "../model/events";
+import type { Rule, SyncEvent } from "../model/events";
 import { columnList, listedShields } from "../model/shields";
-import { backfilled, columnIgnored, freshUnlessDocumented, frozen, resumed, split } from "../rules/columns";
-import { applied, notApplicable, noting, undocumented } from "../rules/general";
+import type { Sync } from "../model/sync";
+import { backfilled, columnIgnored, freshAsFarAsKnown, frozen, resumed, split } from "../rules/columns";
+import { applied, notApplicable, noting, undocumented, when } from "../rules/general";
 import { removalArrives, updateArrives } from "../rules/rows";
 import { created, keyKept, tableFrozen, tableIgnored, tableResumed, tableSplit } from "../rules/tables";
-import { typeKept } from "../rules/types";
+import { typeKept, type TypeEvent } from "../rules/types";
 
 const renamedBeside: Rule<"renameColumn"> = {
   says: "Both columns exist, and the old one stops updating",
@@ -54,7 +55,10 @@ export const fivetran = defineTool({
     const method = options.updateMethod ?? (dialect === "mysql" || dialect === "mariadb" ? "BINLOG" : "WAL_PGOUTPUT");
     const polls = method === "QUERY_BASED" || method === "TELEPORT";
     const [takesColumns, takesTables] = [options.schemaChanges !== "BLOCK_ALL", options.schemaChanges === "ALLOW_ALL"];
-    const added = method === "BINLOG" ? backfilled : freshUnlessDocumented;
+    const added = method === "BINLOG" ? backfilled : freshAsFarAsKnown;
+    const fits = (_: Sync, { fit }: SyncEvent<TypeEvent>): boolean => fit === "fits";
+    const altered = (rule: Rule<TypeEvent>): Rule<TypeEvent> =>
+      when("the column already holds such values", fits, { ...typeKept(), says: "It stays as it is" }, rule);
     const locked = typeKept("a value that does not fit becomes NULL");
     return {
       reads: polls ? "snapshots" : "rows",
@@ -74,8 +78,8 @@ export const fivetran = defineTool({
           ? noting(renamedBeside, "Whether old rows fill the new column is not documented")
           : frozen,
         reuseColumn: resumed,
-        resizeColumn: options.lockTypes ? locked : applied,
-        retypeColumn: options.lockTypes ? locked : noting(applied, "The type that results is not documented"),
+        resizeColumn: options.lockTypes ? locked : altered(applied),
+        retypeColumn: options.lockTypes ? locked : altered(noting(applied, "The type that results is not documented")),
         dropNotNull: undocumented,
         setNotNull: undocumented,
         changeKey: noting(keyKept("rows may be duplicated"), "Drop the destination's table before the re-sync"),

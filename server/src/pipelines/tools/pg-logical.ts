@@ -31,7 +31,8 @@ import { typeKept } from "../rules/types";
 const keyChanged: Rule<"changeKey"> = {
   says: "Inserts go on. Updates and deletes fail if the new replica identity lacks a column of the subscriber's key",
   play(sync, { before }) {
-    const [key, identity] = [primaryKeyOf(before), replicaIdentityOf(sync.table)];
+    const key = typeof before.replicaIdentity === "object" ? replicaIdentityOf(before) : primaryKeyOf(before);
+    const identity = replicaIdentityOf(sync.table);
     const isFound =
       key.length > 0 ? key.every((name) => identity.includes(name)) : sync.table.replicaIdentity === "full";
     if (isFound || identity.length === 0) return;

@@ -4,7 +4,7 @@ import type { Rule } from "../model/events";
 import type { Sync } from "../model/sync";
 import { fresh, frozen, resumed, splitByName } from "../rules/columns";
 import { noEffect, noting, undocumented, when } from "../rules/general";
-import { manual, resync } from "../rules/remedies";
+import { expandAndContract, manual, resync } from "../rules/remedies";
 import { updateFollowsCursor } from "../rules/rows";
 import { created, tableFrozen, tableResumed, tableSplit } from "../rules/tables";
 import { withoutLength, type TypeEvent } from "../rules/types";
@@ -16,7 +16,7 @@ const retyped: Rule<TypeEvent> = {
     const message = `Zuora takes the change to ${stored.name} for a deleted column and a new one: ${sync.nameOf(target)} stops updating until you ${sync.resync}.`;
     sync.warn("column-frozen", message, {
       affects: { table: sync.copy, column: target.name },
-      remedies: [resync(sync), { kind: "expandAndContract" }],
+      remedies: [resync(sync), expandAndContract(sync)],
     });
   },
 };
@@ -76,12 +76,7 @@ export const zuora = defineTool({
         addColumn: fresh,
         dropColumn: frozen,
         renameColumn: noting(splitByName, "A manual refresh fills the new column", (sync) => !sync.reloads),
-        reuseColumn: when(
-          WITHIN_SYNC,
-          (_, { target }) => target.lately === "retired" || !target.source,
-          resumed,
-          columnNameTaken,
-        ),
+        reuseColumn: when(WITHIN_SYNC, (_, { target }) => target.lately === "retired", resumed, columnNameTaken),
         resizeColumn: retyped,
         retypeColumn: retyped,
         dropNotNull: noEffect,
