@@ -29,6 +29,9 @@ const SCALARS: ReadonlySet<TypeKind> = new Set([
   "enum",
 ] as const);
 
+/** No number, time or label is longer as text. */
+const LONGEST_SCALAR = 1000;
+
 export function isScalar({ kind }: TypeShape): boolean {
   return SCALARS.has(kind);
 }
@@ -56,7 +59,10 @@ export function safeCast(
   if (text === undefined) return undefined;
   if (to.shape.kind !== "text") return casts.fromText(text, to);
   const { length } = to.shape;
-  return length === undefined ? text : `CASE WHEN ${casts.textLength}(${text}) <= ${length} THEN ${text} END`;
+  const isShort = shape.kind !== "text" && isScalar(shape) && (length ?? 0) >= LONGEST_SCALAR;
+  return length === undefined || isShort
+    ? text
+    : `CASE WHEN ${casts.textLength}(${text}) <= ${length} THEN ${text} END`;
 }
 
 const TRUE_WORDS = ["1", "t", "true", "y", "yes", "on"];

@@ -88,7 +88,8 @@ const statements: Statements = {
   update: (table, assignment, condition) =>
     `ALTER TABLE ${table.sql}\nUPDATE ${assignment}\nWHERE ${condition}\nSETTINGS mutations_sync = 2`,
   // A column that is not Nullable reads as zero or as empty until it is written.
-  isUnfilled: ({ sql }) => `(${sql} IS NULL OR ifNull(${sql} = defaultValueOfArgumentType(${sql}), false))`,
+  isUnfilled: ({ sql }) => `ifNull(${sql} = defaultValueOfArgumentType(${sql}), ${sql} IS NULL)`,
+  isFilled: ({ sql }) => `ifNull(${sql} != defaultValueOfArgumentType(${sql}), ${sql} IS NOT NULL)`,
   // OR REPLACE would replace a table of that name as well.
   createView: (view, query) =>
     `CREATE VIEW IF NOT EXISTS ${view.sql} AS\n${query}\nSETTINGS prefer_column_name_to_alias = 1`,

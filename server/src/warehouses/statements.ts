@@ -28,6 +28,7 @@ export interface Statements {
   update(table: TableRef, assignment: string, condition: string): string;
   /** The condition that a row has been given no value in the column. */
   isUnfilled(column: ColumnRef): string;
+  isFilled(column: ColumnRef): string;
   createView(view: TableRef, query: string): string;
   /** The view that lists every column of a schema, with its columns for the schema's, table's and column's name. */
   columnList(schema: string | null): readonly [view: string, schema: string, table: string, column: string];
@@ -35,7 +36,7 @@ export interface Statements {
   readonly cautions?: Readonly<Partial<Record<Operation, string>>>;
 }
 
-export type Operation = Exclude<keyof Statements, "cautions" | "isUnfilled" | "columnList">;
+export type Operation = Exclude<keyof Statements, "cautions" | "isUnfilled" | "isFilled" | "columnList">;
 
 export const FAILS_TWICE = "A second run of this fails, and changes nothing.";
 
@@ -60,6 +61,7 @@ export function usualStatements(quote: (name: string) => string): Statements {
     renameTable: (table, to) => `ALTER TABLE IF EXISTS ${table.sql} RENAME TO ${quote(to.name)}`,
     update: (table, assignment, condition) => `UPDATE ${table.sql}\nSET ${assignment}\nWHERE ${condition}`,
     isUnfilled: ({ sql }) => `${sql} IS NULL`,
+    isFilled: ({ sql }) => `${sql} IS NOT NULL`,
     createView: (view, query) => `CREATE OR REPLACE VIEW ${view.sql} AS\n${query}`,
     columnList: () => ["information_schema.columns", "table_schema", "table_name", "column_name"],
     cautions: { renameColumn: FAILS_TWICE },

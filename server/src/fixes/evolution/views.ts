@@ -32,7 +32,9 @@ export function joinedColumns(target: Target, { table, from, to, readAs }: Colum
     const shown = column.name === from.name && isFree ? { ...column, name: readAs } : column;
     return hasPlaceholder(shown) ? [] : aliased(target, newestValue(target, familyOf(column), shown), shown);
   });
-  const view = tableRef(target, table, suffixed(target, table.name, VIEW_SUFFIX));
+  // A script has one counter, so it cannot join the table's other backups, and must not replace their views.
+  const stem = hasPlaceholder(from) ? `${table.name}_${to.name}` : table.name;
+  const view = tableRef(target, table, suffixed(target, stem, VIEW_SUFFIX));
   return target.warehouse.statements.createView(view, select(items, tableRef(target, table).sql));
 }
 
@@ -44,7 +46,7 @@ function newestValue(target: Target, family: readonly DestinationColumn[], shown
   const branches = family.map((member, at) => {
     const column = columnRef(target, member);
     const value = safeCast(casts, column, result) ?? "NULL";
-    return at === family.length - 1 ? `ELSE ${value}` : `WHEN NOT (${statements.isUnfilled(column)}) THEN ${value}`;
+    return at === family.length - 1 ? `ELSE ${value}` : `WHEN ${statements.isFilled(column)} THEN ${value}`;
   });
   return `CASE\n    ${branches.join("\n    ")}\n  END`;
 }

@@ -60,7 +60,7 @@ export function renameColumn(dialect: DialectName, table: QualifiedName, from: s
   const rename =
     dialect === "sqlserver"
       ? `EXEC sp_rename ${quoteText(dialect, `${quoteQualified(dialect, table)}.${old}`)}, ${quoteText(dialect, to)}, 'COLUMN'`
-      : alterTable(dialect, table, `RENAME COLUMN ${old} TO ${quoteIfNeeded(dialect, to)}`);
+      : `ALTER TABLE ${quoteQualified(dialect, table)} RENAME COLUMN ${old} TO ${quoteIfNeeded(dialect, to)}`;
   return guarded(dialect, [hasColumn(dialect, table, from), not(hasColumn(dialect, table, to))], rename);
 }
 

@@ -1,6 +1,6 @@
 // Statements that run only where they are needed, so that a script is safe on a database that already has a change.
 import { isMysqlFamily, type DialectName } from "../dialect-name";
-import { quoteQualified, quoteText } from "../quote";
+import { quoteQualified, quoteShort, quoteText } from "../quote";
 import type { QualifiedName } from "../table";
 
 type Filters = Readonly<Record<string, string>>;
@@ -17,7 +17,7 @@ export function hasColumn(dialect: DialectName, table: QualifiedName, column: st
 export function hasConstraint(dialect: DialectName, table: QualifiedName, name: string): string {
   if (dialect !== "postgres") return listed(dialect, "table_constraints", table, { constraint_name: name });
   // The information schema leaves out exclusion constraints.
-  const relation = quoteText(dialect, quoteQualified(dialect, table));
+  const relation = quoteText(dialect, quoteShort(dialect, table));
   return `EXISTS (SELECT 1 FROM pg_constraint WHERE conrelid = ${relation}::regclass AND conname = ${quoteText(dialect, name)})`;
 }
 
