@@ -217,6 +217,13 @@ describe("the model of a destination", () => {
     ]);
   });
 
+  it("offers to fill in a default only while old rows hold it", async () => {
+    const ADD = "ALTER TABLE van ADD zone int NOT NULL DEFAULT 7;";
+    const firstStep = async (sql) => alarmsOf(await predict(POLLING, sql))[0].remedies[0].steps[0].step.kind;
+    const later = ["", "UPDATE van SET zone = 8", "ALTER TABLE van ALTER zone TYPE text"];
+    assert.deepEqual(await Promise.all(later.map((sql) => firstStep(ADD + sql))), ["fillConstant", "manual", "manual"]);
+  });
+
   it("puts a finding on its clause", async () => {
     const sql = "ALTER TABLE van ADD zone int, RENAME COLUMN bay TO slot, ADD more int";
     const [{ at }] = alarmsOf(await predict(POLLING, sql, { dialect: "mysql" }));

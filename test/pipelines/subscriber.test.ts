@@ -54,6 +54,14 @@ const CHANGES = [
   { sql: "ALTER TABLE van REPLICA IDENTITY FULL", write: `${NEW_ROW}; UPDATE van SET bay = 7` },
   { sql: "CREATE TABLE depot (id int PRIMARY KEY, town text)", write: `${NEW_ROW}; ${newRow("'t'", "depot")}` },
   { sql: "ALTER TABLE van RENAME TO truck", write: NEW_ROW.replace("van", "truck") },
+  {
+    sql: "ALTER TABLE van RENAME bay TO slot; ALTER TABLE van ALTER slot TYPE bigint",
+    write: newRow("'new', 3000000000, 2.5, 'ok'"),
+  },
+  {
+    sql: "ALTER TABLE van RENAME TO truck; ALTER TABLE truck ADD zone int DEFAULT 1",
+    write: NEW_ROW.replace("van", "truck"),
+  },
   { sql: "DROP TABLE van", write: "SELECT 1" },
   { sql: "TRUNCATE van", write: NEW_ROW },
   {
@@ -135,11 +143,11 @@ async function assertAsPredicted(subscriber, tables) {
   );
 }
 
-/** Runs the best remedy, lets the subscription go on, and compares the two databases. */
-async function assertResumes(pair, alarm) {
+/** Runs the best remedies, lets the subscription go on, and compares the two databases. */
+async function assertResumes(pair, alarms) {
   const { name, publisher, subscriber } = pair;
   const run = async (when) => {
-    for (const { step } of alarm.remedies[0].steps.filter((each) => each.when === when))
+    for (const { step } of alarms.flatMap(({ remedies }) => remedies[0].steps).filter((each) => each.when === when))
       for (const sql of stepSql({ warehouse: postgres }, step).statements) {
         if (sql.includes("REFRESH")) assert.ok(await resumes());
         await subscriber.query(sql);
@@ -187,7 +195,7 @@ describe("logical replication, on a real server", () => {
           await pair.publisher.query(misfit);
           assert.equal(await pair.catchesUp(), false);
         }
-        if (misfit || alarm?.stops) await assertResumes(pair, alarm);
+        if (misfit || alarm?.stops) await assertResumes(pair, alarmsOf(prediction));
       } finally {
         await pair.end();
       }

@@ -50,8 +50,10 @@ export interface Prediction {
 }
 
 export interface WarehouseChoice {
-  /** The `warehouse` values that the tool can load. */
+  /** The `warehouse` values that are accepted. */
   readonly supported: readonly string[];
+  /** Those among them that the tool is known to load. */
+  readonly known: readonly string[];
   /** Whether the setting must be given. Where it need not be, `predict` picks the tool's default. */
   readonly required: boolean;
 }

@@ -74,11 +74,18 @@ function arrive(sync: Sync, entry: TableChanges, column: Column, home: string, b
   const addition = lastChange(entry.changes, ["addColumn"], column.id)?.change;
   const added = addition?.kind === "addColumn" ? addition.column : undefined;
   const filled = !added || fillsOldRows(sync.catalog.dialect, added);
-  const arrival = { cause: causeOf(entry, column), column, filled, constant: added?.default?.constant };
+  const constant = entry.changes.some((each) => rewrites(each, column)) ? undefined : added?.default?.constant;
+  const arrival = { cause: causeOf(entry, column), column, filled, constant };
   const family = sync.copy.columns.filter((other) => other.home === home);
   const target = family.some(({ live }) => live) ? undefined : (family.find(({ lately }) => lately) ?? family.at(-1));
   if (target) sync.play({ kind: "reuseColumn", ...arrival, target }, column.name);
   else sync.play({ kind: "addColumn", ...arrival }, (before ?? formerSelf(entry, column, added) ?? column).name);
+}
+
+function rewrites({ change }: PlacedChange, { id }: Column): boolean {
+  if (change.kind === "retypeColumn") return change.column.id === id;
+  const name = change.kind === "updateRows" ? change.table.columns.find((column) => column.id === id)?.name : undefined;
+  return change.kind === "updateRows" && change.columns.some((other) => other === name);
 }
 
 /** A column that the tool left out until it was renamed. */

@@ -29,6 +29,8 @@ export interface CopiedColumn extends Mutable<DestinationColumn> {
   retiredBy?: string;
   /** What became of it in the migrations being played. */
   lately?: "created" | "retired";
+  /** Its name before the migrations being played, where they have it renamed. */
+  formerly?: string;
   /** Rows already copied lack values that the source has. */
   owed?: boolean;
 }
@@ -46,6 +48,7 @@ export interface Copy extends Mutable<Omit<DestinationTable, "columns">> {
   listedAs?: Table;
   retiredBy?: string;
   lately?: "created" | "retired";
+  formerly?: Pick<DestinationTable, "name" | "schema">;
   /** The next sync reads every row again. */
   reread?: boolean;
 }
@@ -58,10 +61,10 @@ export function cloneCopy(copy: Copy): Copy {
 export function settle(copy: Copy): void {
   copy.oldRows = "kept";
   copy.settled = copy.seen;
-  copy.lately = copy.reread = undefined;
+  copy.lately = copy.formerly = copy.reread = undefined;
   for (const column of copy.columns) {
     column.oldRows = "values";
-    column.lately = column.owed = undefined;
+    column.lately = column.formerly = column.owed = undefined;
   }
 }
 

@@ -56,6 +56,7 @@ export function defineTool<Shape extends z.ZodRawShape>(definition: Definition<S
     pathSettings,
     warehouses: {
       supported: definition.loadsNoOther ? warehouses : WAREHOUSES.map((warehouse) => warehouse.id),
+      known: warehouses,
       required: warehouses.length > 1,
     },
     behaviours: () => behaviourTables(definition),

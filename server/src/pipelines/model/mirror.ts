@@ -14,6 +14,7 @@ export function mirror(sync: Sync, event: SyncEvent): void {
       event.target.nullable = true;
       return;
     case "renameColumn":
+      event.target.formerly ??= event.target.name;
       event.target.name = scope.columnName(event.column, table);
       event.target.home = scope.homeOf(event.target.name);
       bind(event.target, event.column);
@@ -37,6 +38,7 @@ export function mirror(sync: Sync, event: SyncEvent): void {
       sync.freezeTable();
       return;
     case "renameTable":
+      copy.formerly ??= { name: copy.name, schema: copy.schema };
       sync.stage.copies.remove(copy);
       Object.assign(copy, scope.placeOf(table), { source: { id: table.id, schema: table.schema, name: table.name } });
       sync.stage.copies.attach(copy);

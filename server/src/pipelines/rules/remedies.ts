@@ -1,10 +1,38 @@
+import { primaryKeyOf } from "../../schema/table";
 import type { Remedy, TimedStep, WarehouseStep } from "../consequence";
-import type { CopiedColumn } from "../model/copy";
+import type { DestinationTable } from "../destination";
+import { presented, type CopiedColumn } from "../model/copy";
 import { eventPhrase } from "../model/events";
 import type { Sync } from "../model/sync";
 
 export const before = (step: WarehouseStep): TimedStep => ({ when: "before the migration", step });
 export const after = (step: WarehouseStep): TimedStep => ({ when: "after the next sync", step });
+
+export function creation({ table, copy }: Sync): TimedStep {
+  const key = primaryKeyOf(table).map((name) => copy.columns.find(({ source }) => source?.name === name));
+  const primaryKey = key.every((column) => column !== undefined) ? key.map(({ name }) => name) : [];
+  return before({ kind: "createTable", table: presented(copy), primaryKey });
+}
+
+/** The copy as it stands before the pending migrations, for a step that is due then. */
+export function tableAhead({ copy }: Sync): DestinationTable {
+  return { ...presented(copy), ...copy.formerly };
+}
+
+/** Changes a column before the migration, under the names of that time, first making whatever does not exist yet. */
+export function ahead(
+  sync: Sync,
+  kind: "addColumn" | "widenColumn" | "dropNotNull",
+  target: CopiedColumn,
+): TimedStep[] {
+  const [table, column] = [tableAhead(sync), { ...target, name: target.formerly ?? target.name }];
+  const addition = before({ kind: "addColumn", table, column: { ...column, nullable: true } });
+  return [
+    ...(sync.copy.lately === "created" ? [creation(sync)] : []),
+    ...(kind === "addColumn" || (target.lately === "created" && sync.copy.lately !== "created") ? [addition] : []),
+    ...(kind === "addColumn" ? [] : [before({ kind, table, column })]),
+  ];
+}
 
 export function evolve(title: string, ...steps: TimedStep[]): Remedy {
   return { kind: "evolve", title, steps };

@@ -1,15 +1,15 @@
 // Tools that leave the destination's DDL to a person, and break where it does not match.
 import { quoteText } from "../../schema/quote";
-import { primaryKeyOf, type Column } from "../../schema/table";
-import type { TimedStep } from "../consequence";
-import type { DestinationColumn } from "../destination";
+import type { Column } from "../../schema/table";
+import type { Remedy, TimedStep } from "../consequence";
+
 import { presented, type CopiedColumn } from "../model/copy";
 import type { Rule, SyncEvent } from "../model/events";
 import { observedFinder, takeColumns } from "../model/observed";
 import type { Sync } from "../model/sync";
 import { frozen } from "./columns";
 import { when } from "./general";
-import { after, before, evolve, expandAndContract } from "./remedies";
+import { after, ahead, before, creation, evolve, expandAndContract, tableAhead } from "./remedies";
 import { retypeRemedies, type TypeEvent } from "./types";
 
 export function isRequired({ nullable, default: value, identity, generated }: Column): boolean {
@@ -17,7 +17,7 @@ export function isRequired({ nullable, default: value, identity, generated }: Co
 }
 
 /** A PostgreSQL destination that keeps the source's types needs its enums too. */
-export function enumSteps(columns: readonly CopiedColumn[]): TimedStep[] {
+function enumSteps(columns: readonly CopiedColumn[]): TimedStep[] {
   const labelsByType = new Map<string, readonly string[]>();
   for (const { type, stored } of columns) {
     const { kind, labels = [] } = stored.capacity.element ?? stored.capacity;
@@ -31,8 +31,7 @@ export function enumSteps(columns: readonly CopiedColumn[]): TimedStep[] {
 }
 
 function addition(sync: Sync, column: CopiedColumn): TimedStep[] {
-  const nullable: DestinationColumn = { ...column, nullable: true };
-  return [...enumSteps([column]), before({ kind: "addColumn", table: presented(sync.copy), column: nullable })];
+  return [...enumSteps([column]), ...ahead(sync, "addColumn", column)];
 }
 
 /** `why` completes "… because", of a column called `name`. */
@@ -44,7 +43,7 @@ export function columnRefused(says: string, why: (name: string) => string): Rule
       const name = sync.nameOf(added);
       const steps = addition(sync, added);
       if (constant !== undefined)
-        steps.push(before({ kind: "fillConstant", table: presented(sync.copy), column: added, constant }));
+        steps.push(before({ kind: "fillConstant", table: tableAhead(sync), column: added, constant }));
       else if (filled) steps.push(after({ kind: "manual", instruction: `To fill the old rows, ${sync.resync}.` }));
       const message = `${sync.tool} fails, because ${why(name)}. Add the column there first.`;
       sync.stop("fails", message, { remedies: [evolve(`Add ${name} to the destination first`, ...steps)] });
@@ -80,7 +79,7 @@ export const requiredRenamed: Rule<"renameColumn"> = {
     const [from, to, table] = [{ ...target }, sync.columnFor(column), presented(sync.copy)];
     const steps = [
       ...addition(sync, to),
-      before({ kind: "dropNotNull", table, column: from }),
+      ...ahead(sync, "dropNotNull", from),
       after({ kind: "backfill", table: { ...table, columns: [...table.columns, to] }, from, to }),
     ];
     const message = `${sync.tool} fails: it takes ${to.name} for a new NOT NULL column, which old rows lack, and no longer fills ${sync.nameOf(from)}.`;
@@ -91,9 +90,11 @@ export const requiredRenamed: Rule<"renameColumn"> = {
   },
 };
 
-function relax(sync: Sync, target: CopiedColumn): ReturnType<typeof evolve> {
-  const step = before({ kind: "dropNotNull", table: presented(sync.copy), column: { ...target } });
-  return evolve(`Drop NOT NULL from ${sync.nameOf(target)} in the destination first`, step);
+function relax(sync: Sync, target: CopiedColumn): Remedy {
+  return evolve(
+    `Drop NOT NULL from ${sync.nameOf(target)} in the destination first`,
+    ...ahead(sync, "dropNotNull", target),
+  );
 }
 
 const requiredLeft: Rule<"dropColumn"> = {
@@ -145,13 +146,7 @@ export function tableMissing(then: (sync: Sync) => TimedStep[] = () => []): Rule
       const { copy, table, scope } = sync;
       const real = observedFinder(scope.setup.observed)(copy);
       if (real) return takeColumns(scope, sync.load(), real);
-      const keyColumns = primaryKeyOf(table).map((name) => copy.columns.find(({ source }) => source?.name === name));
-      const primaryKey = keyColumns.every((column) => column !== undefined) ? keyColumns.map(({ name }) => name) : [];
-      const steps = [
-        ...enumSteps(copy.columns),
-        before({ kind: "createTable", table: copy, primaryKey }),
-        ...then(sync),
-      ];
+      const steps = [...enumSteps(copy.columns), creation(sync), ...then(sync)];
       const message = `${sync.tool} fails at the first write to ${table.name}, because the destination has no table ${copy.name}.`;
       sync.stop("fails", message, { remedies: [evolve(`Create ${copy.name} in the destination first`, ...steps)] });
     },

@@ -1,12 +1,12 @@
 // What tools do when a column's type changes, and what they keep of a type.
 import type { TypeShape } from "../../schema/type-shape";
 import type { Remedy } from "../consequence";
-import { bind, presented, type CopiedColumn } from "../model/copy";
+import { bind, type CopiedColumn } from "../model/copy";
 import type { Rule, SyncEvent } from "../model/events";
 import { sameType } from "../model/fit";
 import type { Sync } from "../model/sync";
 import { split } from "./columns";
-import { before, evolve, expandAndContract, resync } from "./remedies";
+import { ahead, evolve, expandAndContract, resync } from "./remedies";
 
 export type TypeEvent = "resizeColumn" | "retypeColumn";
 
@@ -23,8 +23,8 @@ export function withoutSize(shape: TypeShape): TypeShape {
 }
 
 export function retypeRemedies(sync: Sync, { kind, target, stored }: SyncEvent<TypeEvent>): Remedy[] {
-  const step = { kind: "widenColumn", table: presented(sync.copy), column: { ...target, type: stored.name } } as const;
-  const alter = evolve(`Change ${sync.nameOf(target)} to ${stored.name}`, before(step));
+  const steps = ahead(sync, "widenColumn", { ...target, type: stored.name });
+  const alter = evolve(`Change ${sync.nameOf(target)} to ${stored.name}`, ...steps);
   // Of the warehouses, only these convert a column to another kind of type.
   const converts = ["postgres", "mysql", "duckdb", "clickhouse"].includes(sync.scope.setup.warehouse.id);
   if (kind === "resizeColumn") return [alter, resync(sync)];

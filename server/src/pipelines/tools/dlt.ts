@@ -152,7 +152,8 @@ export const dlt = defineTool({
     return {
       reads: "snapshots",
       resync: (table) => `refresh ${table} in dlt`,
-      resyncStep: (table) => `Run the dlt pipeline once for ${table} alone, with refresh="drop_resources".`,
+      resyncStep: (table) =>
+        `Run the dlt pipeline once for ${table} alone, with refresh="drop_resources", which drops its copy and loads it again.`,
       tableName: ({ name }) => fold(snakeCase(name)),
       columnName: (name) => fold(snakeCase(name)),
       shape: (source) => shape(reflectionLevel, source),

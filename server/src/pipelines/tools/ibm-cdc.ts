@@ -1,3 +1,4 @@
+import { findTable } from "../../schema/catalog";
 import type { Copy } from "../model/copy";
 import { defineTool } from "../model/define-tool";
 import type { Rule } from "../model/events";
@@ -61,7 +62,8 @@ function tableRestarted(operation: string): Rule<"renameTable" | "truncate"> {
       const from = sync.copy;
       const known = backUp(sync, operation);
       const to = Object.assign(sync.load(), { oldRows: "absent" } as const);
-      const view = to.name === known.name ? `${to.name}_ALL` : known.name;
+      const isNameFree = to.name !== known.name && !findTable(sync.stage.end, from.source);
+      const view = isNameFree ? known.name : `${to.name}_ALL`;
       const message = `${sync.tool} will rename ${known.name} to ${from.name}, which keeps the old rows; ${to.name} starts empty.`;
       sync.warn("table-split", message, {
         table: from.source.name,

@@ -23,14 +23,16 @@ const SUFFIXES: Readonly<Record<string, Suffixes>> = {
 
 function suffixOf(warehouse: string, { kind, capacity }: StoredType): string {
   const hasWidths = warehouse === "redshift" || warehouse === "postgres";
-  return hasWidths && kind === "integer" && capacity.bits === 64 ? "bi" : (SUFFIXES[warehouse]?.[kind] ?? "st");
+  return hasWidths && kind === "integer" && capacity.bits === 64
+    ? "bi"
+    : ((SUFFIXES[warehouse] ?? COMMON)[kind] ?? "st");
 }
 
 function shape(warehouse: string, source: TypeShape): TypeShape {
   const { kind, name, bits = 64 } = source;
   if (kind === "integer") return { kind, name, bits: Math.max(32, bits) };
   if (kind === "date" || kind === "timestamp") return { kind: "timestamp", name, timeZone: true };
-  return SUFFIXES[warehouse]?.[kind] === undefined ? { kind: "text", name } : withoutSize(source);
+  return (SUFFIXES[warehouse] ?? COMMON)[kind] === undefined ? { kind: "text", name } : withoutSize(source);
 }
 
 function retypeRule(warehouse: string, fold: (name: string) => string): Rule<TypeEvent> {
