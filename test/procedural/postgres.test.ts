@@ -121,6 +121,26 @@ describe("PL/pgSQL against a real server", () => {
         "c text;",
       ),
     ],
+    "a function in the select list that returns rows, through a view": [
+      "CREATE VIEW own (name) AS SELECT relname FROM pg_class WHERE relkind = 'r' AND relname OPERATOR(pg_catalog.~) '^(book|author)$'",
+      "CREATE FUNCTION owned() RETURNS SETOF name LANGUAGE sql AS 'SELECT name FROM own'",
+      block("FOR t IN SELECT owned() LOOP EXECUTE format('ALTER TABLE %I ADD seen date', t); END LOOP;", "t text;"),
+    ],
+    "one field or element is set": block(
+      `SELECT DISTINCT ON (table_name) table_name, column_name INTO r FROM information_schema.columns
+         WHERE table_name = 'book' ORDER BY table_name, column_name DESC;
+       names[1] := r.column_name; r.column_name = 'heading';
+       EXECUTE format('ALTER TABLE %I RENAME %I TO %I', r.table_name, names[1], r.column_name);`,
+      "r record; names text[];",
+    ),
+    "every overload is dropped": [
+      routine("FUNCTION tidy(n int, t text) RETURNS void", "NULL;"),
+      block(
+        "FOR r IN SELECT oid::regprocedure AS id FROM pg_proc WHERE proname = 'tidy' LOOP EXECUTE 'DROP FUNCTION ' || r.id; END LOOP;",
+        "r record;",
+      ),
+      routine("FUNCTION tidy(n int, t text) RETURNS int", "RETURN 1;"),
+    ],
     recursion: [
       routine(
         "FUNCTION fill(n int) RETURNS int",

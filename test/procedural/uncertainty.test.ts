@@ -211,7 +211,7 @@ describe("what a block reports", () => {
     const { refused } = await outcomeOf("postgres", script, "DROP TABLE sale_20240101; DROP TABLE sale_items;");
     assert.deepEqual(
       refused.map(({ text }) => text),
-      ["sale_items"],
+      ["DROP TABLE sale_items"],
     );
   });
 
@@ -228,8 +228,8 @@ describe("what a block reports", () => {
   const faulty =
     "CREATE FUNCTION tidy() RETURNS void LANGUAGE plpgsql AS $$ BEGIN ALTER TABLE book DROP titel; END $$;";
   for (const [name, texts, text, suggests] of [
-    ["in a block on its own name", [block("/* é😀 */ ALTER TABLE book DROP titel;")], "titel", true],
-    ["in a function of the same file on its own name", [`${faulty} SELECT tidy();`], "titel", true],
+    ["in a block on its clause", [block("/* é😀 */ ALTER TABLE book DROP titel;")], "DROP titel", true],
+    ["in a function of the same file on its clause", [`${faulty} SELECT tidy();`], "DROP titel", true],
     ["in a function of another file on the call", [faulty, "SELECT tidy();"], "SELECT tidy()", false],
     [
       "in a built string on its EXECUTE",

@@ -22,7 +22,7 @@ export function matchesPattern(pattern: string, name: string): boolean {
   );
 }
 
-/** Whether a statement that we could not follow may have created a table of this bare name. */
+/** Whether a table of this bare name may exist unseen: the runner's, or one from a statement that we could not follow. */
 export function mayHaveTable(catalog: Catalog, name: string): boolean {
-  return catalog.possibleTables.some((pattern) => matchesPattern(pattern, name));
+  return catalog.outsideTables.has(name) || catalog.possibleTables.some((pattern) => matchesPattern(pattern, name));
 }

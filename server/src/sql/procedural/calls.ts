@@ -179,11 +179,17 @@ function bindParameters(frame: Frame, routine: Routine, call: Call, args: readon
   }
 }
 
-function resultOf(frame: Frame, { name, parameters, returns }: Routine): Result {
+export function returnsRows({ returns = "" }: Routine): boolean {
+  return /^(?:setof|table)\b/i.test(returns);
+}
+
+function resultOf(frame: Frame, routine: Routine): Result {
+  const { name, parameters } = routine;
   const outputs = parameters.filter(({ mode }) => mode.endsWith("out")).map((parameter) => parameter.name);
   const rows = frame.variable(RETURNED_ROWS)?.value;
-  if (rows instanceof Result) return new Result(outputs.length > 0 ? outputs : rows.columns, rows.rows);
-  if (rows !== undefined || /^(?:setof|table)\b/i.test(returns ?? "")) return UNKNOWN_ROWS;
+  if (rows instanceof Result)
+    return new Result(outputs.length > 0 ? outputs : rows.columns.length === 1 ? [name] : rows.columns, rows.rows);
+  if (rows !== undefined || returnsRows(routine)) return UNKNOWN_ROWS;
   const values = (outputs.length > 0 ? outputs : [RETURNED_VALUE]).map((output) =>
     orUnknown(frame.variable(output)?.value),
   );

@@ -6,10 +6,6 @@ import type { ForEach, Loop } from "./steps";
 import { isKnown, Result, sameValue, UNKNOWN } from "./value";
 import { VARIABLE_SLOTS, type Variables } from "./variables";
 
-/** After so many turns of one loop, or so many steps in all, a loop's counters are taken as unknown. */
-const EXACT_TURNS = 2000;
-const EXACT_STEPS = 50_000;
-
 /**
  * Turns the loop for real while its course is known. Once it is not, whatever a turn changes becomes unknown,
  * until one more turn would change nothing.
@@ -17,10 +13,10 @@ const EXACT_STEPS = 50_000;
 export function runLoop(frame: Frame, loop: Loop): void {
   const { execution, run } = frame;
   const since = frame.jumps.length;
+  let settled = false;
   for (let turn = 0; frame.alive; turn++) {
     const [before, fetches] = [VARIABLE_SLOTS.map((slot) => execution.get(slot)), run.fetches];
     const mayHaveLeft = frame.jumps.length > since;
-    run.spend();
     if (loop.while)
       frame.branch(
         valueOf(frame, loop.while),
@@ -28,9 +24,12 @@ export function runLoop(frame: Frame, loop: Loop): void {
         () => frame.jump("exit"),
       );
     runTurn(frame, loop);
-    const isExact = run.fetches > fetches || (!mayHaveLeft && turn < EXACT_TURNS && run.steps < EXACT_STEPS);
-    if (isExact || forgetChanges(frame, before)) continue;
-    if (mayHaveLeft || frame.jumps.length > since || frame.lenient) frame.alive = false;
+    if (!frame.alive) break;
+    const isExact = run.fetches > fetches || (!mayHaveLeft && run.followsTurns(turn));
+    if (isExact || forgetChanges(frame, before)) settled = false;
+    // The ways out of one more turn carry what this one did to the tables.
+    else if (!settled) settled = true;
+    else if (mayHaveLeft || frame.jumps.length > since || frame.lenient) frame.alive = false;
     else run.refuse("This loop never ends.");
   }
   frame.land(since, (jump) => aimsAt(jump, "exit", loop));
@@ -45,7 +44,6 @@ export function runForEach(frame: Frame, loop: ForEach): void {
     const turns = row.sure || (row.values.length > 0 && row.values.every(isKnown)) ? 1 : 2;
     for (let turn = 0; turn < turns && frame.alive; turn++)
       frame.perhaps(row.sure, () => {
-        frame.run.spend();
         assignRow(frame, loop.targets, result, row);
         runTurn(frame, loop);
       });
@@ -56,6 +54,7 @@ export function runForEach(frame: Frame, loop: ForEach): void {
 
 function runTurn(frame: Frame, loop: Loop | ForEach): void {
   const since = frame.jumps.length;
+  frame.run.turn();
   runSteps(frame, loop.body);
   frame.land(since, (jump) => aimsAt(jump, "continue", loop));
 }

@@ -29,13 +29,14 @@ export function doubtPartlyKnown(frame: Frame, sql: string): void {
   if (key === "EXEC" && cursor.accept("SP_RENAME")) return doubtRenamed(frame, cursor);
   if (!["CREATE", "ALTER", "DROP", "RENAME"].includes(key)) return;
   const modifiers = cursor.attempt(() => cursor.slice(cursor.skipTo(...OBJECT_KINDS))) ?? "";
-  const kind = cursor.acceptAny(...OBJECT_KINDS);
-  if (kind === undefined && !isKnown(cursor.text.slice(0, 20))) return doubtAnything(frame);
+  const kind = cursor.acceptAny(...OBJECT_KINDS) ?? "";
+  if (kind === "" && !isKnown(cursor.text.slice(0, 20))) return doubtAnything(frame);
   cursor.accept("CONCURRENTLY");
   if (!cursor.accept("IF", "EXISTS")) cursor.accept("IF", "NOT", "EXISTS");
   cursor.attempt(() => {
     if (kind === "INDEX") doubtIndex(frame, cursor, key);
-    else if (kind === "TYPE" || kind === "DOMAIN") doubtTypes(frame, readPattern(cursor));
+    else if (kind === "TRIGGER" && key === "DROP") doubtTriggers(frame, cursor);
+    else if (/^(?:TYPE|DOMAIN|SEQUENCE|FUNCTION|PROCEDURE)$/.test(kind)) doubtObjects(frame, cursor, key, kind);
     else if (kind !== "TABLE" && kind !== "VIEW") return;
     else if (key === "CREATE")
       noteNewTable(frame, readPattern(cursor), cursor.at("PARTITION") || /temp/i.test(modifiers));
@@ -116,12 +117,27 @@ function doubtIndex(frame: Frame, cursor: Cursor, verb: string): void {
     frame.execution.doubt(table, frame.reason);
 }
 
-function doubtTypes({ execution }: Frame, { name }: NamePattern): void {
-  execution.update({
-    types: execution.catalog.types.map((type) =>
-      matchesPattern(name, type.name) ? { ...type, uncertain: true } : type,
-    ),
-  });
+function doubtTriggers(frame: Frame, cursor: Cursor): void {
+  const trigger = readPattern(cursor);
+  const target = cursor.accept("ON") ? readPattern(cursor).name : "*";
+  for (const table of allTables(frame.execution.catalog))
+    if (matchesPattern(target, table.name) && table.triggers.some(({ name }) => matchesPattern(trigger.name, name)))
+      frame.execution.doubt(table, frame.reason);
+}
+
+function doubtObjects({ execution }: Frame, cursor: Cursor, verb: string, kind: string): void {
+  const { name } = readPattern(cursor);
+  if (verb === "CREATE" || (verb === "ALTER" && !cursor.atAny("RENAME", "ADD"))) return;
+  const doubt = <T extends { readonly name: string }>(object: T): T =>
+    matchesPattern(name, object.name) ? { ...object, uncertain: true } : object;
+  const { types, sequences, routines } = execution.catalog;
+  if (kind === "TYPE" || kind === "DOMAIN") execution.update({ types: types.map(doubt) });
+  else
+    execution.update(
+      kind === "SEQUENCE"
+        ? { sequences: sequences.map(doubt) }
+        : { routines: routines.map((overloads) => overloads.map(doubt)) },
+    );
 }
 
 function doubtMatching(frame: Frame, { schema, name }: NamePattern): void {

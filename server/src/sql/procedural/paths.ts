@@ -16,9 +16,8 @@ export function joinPath(execution: Execution, other: State, reason: string): vo
   const shared = sharedLog(execution.state.log, other.log);
   const mine = { state: execution.state, changes: changesSince(execution.state.log, shared) };
   const theirs = { state: other, changes: changesSince(other.log, shared) };
-  const [main, side] = mine.changes.some(({ change }) => !ROW_CHANGES.has(change.kind))
-    ? [mine, theirs]
-    : [theirs, mine];
+  const defines = ({ change }: PlacedChange): boolean => !ROW_CHANGES.has(change.kind);
+  const [main, side] = mine.changes.some(defines) || !theirs.changes.some(defines) ? [mine, theirs] : [theirs, mine];
   const [kept, lost] = [main.state.catalog, side.state.catalog];
 
   // A table that only one path drops stays.
@@ -101,6 +100,9 @@ function joinObjects(execution: Execution, lost: Catalog): void {
     extensions: union(kept.extensions, lost.extensions, (schema) => schema),
     schemas: kept.schemas.union(lost.schemas),
     possibleTables: kept.possibleTables.union(lost.possibleTables),
+    outsideTables: kept.outsideTables.union(lost.outsideTables),
+    removed: kept.removed === lost.removed ? kept.removed : kept.removed.intersect(lost.removed),
+    customTyping: kept.customTyping ?? lost.customTyping,
   });
 }
 

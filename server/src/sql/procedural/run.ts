@@ -4,15 +4,20 @@ import type { Execution } from "../execution";
 import type { Frame } from "./frame";
 
 /** Statements run, loops turned and catalog rows read, for one top-level statement. */
-export const MAX_STEPS = 1_000_000;
+const MAX_STEPS = 1_000_000;
 export const MAX_CALL_DEPTH = 50;
-export const MAX_STRING_LENGTH = 4_000_000;
+const MAX_STRING_LENGTH = 4_000_000;
+const MAX_TURNS = 2000;
+/** Past so many turns in all, only a short loop is still followed one turn at a time. */
+const BUSY = { turnsInAll: 10_000, turns: 20 };
 
 /** What all the frames of one top-level statement share. */
 export class Run {
   /** The innermost one. */
   frame: Frame | undefined;
-  steps = 0;
+  private steps = 0;
+  private turns = 0;
+
   /** Rows fetched from cursors. A loop that fetches is on its way to an end. */
   fetches = 0;
   /** The program has read the server's version, which we can only assume. */
@@ -39,6 +44,16 @@ export class Run {
         `This builds a string of more than ${MAX_STRING_LENGTH.toLocaleString("en")} characters, the most that Schema Drift follows.`,
       );
     this.spend(length >> 10);
+  }
+
+  turn(): void {
+    this.turns++;
+    this.spend();
+  }
+
+  /** Longer loops only fill tables with rows, so their counters can be taken as unknown. */
+  followsTurns(turns: number): boolean {
+    return turns <= (this.turns < BUSY.turnsInAll ? MAX_TURNS : BUSY.turns);
   }
 
   assumeVersion(version: string): string {

@@ -94,7 +94,8 @@ interface QueryClauses {
 
 export interface Select extends QueryClauses {
   readonly kind: "select";
-  readonly distinct?: boolean;
+  /** PostgreSQL's `DISTINCT ON` lists the keys. */
+  readonly distinct?: boolean | readonly Expression[];
   readonly items: readonly SelectItem[];
   readonly from: readonly Source[];
   readonly where?: Expression;

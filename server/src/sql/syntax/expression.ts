@@ -42,11 +42,13 @@ function parseAbove(cursor: Cursor, floor: number): Expression {
   let left = cursor.nested(() => parsePrefixed(cursor));
   for (;;) {
     const negated = cursor.at("NOT") && PRECEDENCE.get(cursor.peek(1).key) === PATTERN;
-    const { key } = cursor.peek(negated ? 1 : 0);
+    // OPERATOR(pg_catalog.~) is how psql, and those who copy its queries, spell ~.
+    const spelledOut = cursor.at("OPERATOR", "(", "PG_CATALOG", ".");
+    const { key } = cursor.peek(spelledOut ? 4 : Number(negated));
     const operator = (cursor.isMysql ? MYSQL_LOGIC[key] : undefined) ?? key;
     const level = PRECEDENCE.get(operator) ?? 0;
     if (level <= floor) return left;
-    cursor.position += negated ? 2 : 1;
+    cursor.position += spelledOut ? 6 : negated ? 2 : 1;
     left = parseInfix(cursor, left, operator, level);
     if (negated) left = operation("NOT", left);
   }

@@ -80,7 +80,9 @@ function parseTerm(cursor: Cursor): Query {
 }
 
 function parseSelect(cursor: Cursor): Select {
-  const distinct = cursor.acceptAny("DISTINCT", "ALL") === "DISTINCT";
+  const distinct = cursor.accept("DISTINCT", "ON")
+    ? cursor.parenthesized(() => cursor.list(() => parseExpression(cursor)))
+    : cursor.acceptAny("DISTINCT", "ALL") === "DISTINCT";
   const limit = cursor.dialect === "sqlserver" && cursor.accept("TOP") ? parsePrimary(cursor) : undefined;
   const items = cursor.at("FROM") ? [] : cursor.list(() => parseItem(cursor));
   const from = cursor.accept("FROM") && !(cursor.isMysql && cursor.accept("DUAL")) ? parseSources(cursor) : [];

@@ -17,7 +17,20 @@ import type { Frame } from "../frame";
 import type { BuiltIn, BuiltIns } from "../language";
 import { onKnownText, onText, output } from "../query/functions";
 import { concatenate } from "../query/operators";
-import { either, isKnown, ObjectId, optionsOf, SOMETHING, textOf, truthOf, UNKNOWN, type Value } from "../value";
+import {
+  either,
+  isKnown,
+  isList,
+  numberOf,
+  ObjectId,
+  optionsOf,
+  RecordValue,
+  SOMETHING,
+  textOf,
+  truthOf,
+  UNKNOWN,
+  type Value,
+} from "../value";
 import { databaseName, idOf, indexesOf, memberId, schemaId, tableId } from "./objects";
 import { constraintDefinition, indexDefinition } from "./pg-definitions";
 import { builtInTypeId, TypeId, userTypeId } from "./pg-types";
@@ -115,6 +128,13 @@ function onId(compute: (id: ObjectId, rest: readonly Value[], frame: Frame) => V
 const isVisible = onId(({ name }, _, frame) => frame.schemas(undefined).includes(name.schema));
 
 export const PG_FUNCTIONS: BuiltIns = {
+  /** A record with one field set, or an array with one element. No program can call it: the grammar puts it there. */
+  " with part"([whole = null, part = null, value = null]) {
+    if (whole instanceof RecordValue) return new RecordValue({ ...whole.fields, [textOf(part)]: value });
+    const items = whole ?? [];
+    const at = numberOf(part) - 1;
+    return isList(items) && at >= 0 && at <= items.length ? items.toSpliced(at, 1, value) : UNKNOWN;
+  },
   format,
   quote_ident: onText(([name = ""]) => quoteIdentifier(name)),
   quote_literal: ([value = null]) => (value === null ? null : quoteLiteral(textOf(value))),
@@ -165,6 +185,8 @@ export const PG_FUNCTIONS: BuiltIns = {
         ? SOMETHING
         : null;
   }),
+  pg_get_function_identity_arguments: onId(({ text }) => text.slice(text.indexOf("(") + 1, -1)),
+  pg_function_is_visible: isVisible,
   pg_table_is_visible: isVisible,
   pg_type_is_visible: isVisible,
 };

@@ -1,8 +1,8 @@
 import { findTable } from "../../../schema/catalog";
-import type { Publication } from "../../../schema/objects";
+import type { Publication, Routine } from "../../../schema/objects";
 import { isStored, type Constraint, type Table } from "../../../schema/table";
 import type { Frame } from "../frame";
-import { SOMETHING, UNKNOWN, ZeroBased, type Fields } from "../value";
+import { ObjectId, SOMETHING, UNKNOWN, ZeroBased, type Fields } from "../value";
 import { columnsView, STANDARD_VIEWS } from "./information-schema";
 import {
   allRoutines,
@@ -81,6 +81,19 @@ function constraintRow(frame: Frame, table: Table, constraint: Constraint): Fiel
   };
 }
 
+function routineRow(frame: Frame, routine: Routine): Fields {
+  const types = routine.parameters.filter(({ mode }) => mode !== "out").map(({ type }) => type);
+  const { key, text } = idOf(frame, `routine (${types.join()})`, routine);
+  const oid = new ObjectId(key, `${text}(${types.join()})`, routine);
+  return {
+    oid,
+    proname: routine.name,
+    pronamespace: schemaId(routine.schema),
+    prokind: routine.kind.charAt(0),
+    pronargs: types.length,
+  };
+}
+
 function publishes({ allTables, schemas, tables }: Publication, table: Table): boolean {
   return (
     isStored(table) &&
@@ -132,7 +145,15 @@ export const PG_CATALOG: Readonly<Record<string, View>> = {
   ),
   pg_attribute: perTable({ table: ["attrelid"] }, (table, frame) => {
     const attrelid = tableId(frame, table);
-    return table.columns.map((column) => ({
+    const ofIndexes = indexesOf(table).flatMap(({ name, parts }) =>
+      parts.map(({ column = SOMETHING }, at) => ({
+        attrelid: memberId(frame, "relation", table, name),
+        attname: column,
+        attnum: at + 1,
+        attisdropped: false,
+      })),
+    );
+    const own = table.columns.map((column) => ({
       attrelid,
       attname: column.name,
       attnum: column.id,
@@ -145,6 +166,7 @@ export const PG_CATALOG: Readonly<Record<string, View>> = {
       attgenerated: column.generated ? (column.generated.stored ? "s" : "v") : "",
       attinhcount: column.inherited?.count ?? 0,
     }));
+    return [...own, ...ofIndexes];
   }),
   pg_attrdef: perTable({ table: ["adrelid"] }, (table, frame) =>
     table.columns.flatMap((column) =>
@@ -186,6 +208,7 @@ export const PG_CATALOG: Readonly<Record<string, View>> = {
     })),
   ),
   pg_tables: namedKind("table", "tablename"),
+  pg_stat_user_tables: namedKind("table", "relname"),
   pg_views: namedKind("view", "viewname"),
   pg_matviews: namedKind("materialized view", "matviewname"),
   pg_sequences: listing(({ execution }) =>
@@ -217,11 +240,7 @@ export const PG_CATALOG: Readonly<Record<string, View>> = {
   pg_proc: openListing("proname", (frame) =>
     allRoutines(frame)
       .filter(({ uncertain }) => !uncertain)
-      .map((routine) => ({
-        proname: routine.name,
-        pronamespace: schemaId(routine.schema),
-        prokind: routine.kind.charAt(0),
-      })),
+      .map((routine) => routineRow(frame, routine)),
   ),
   pg_extension: openListing("extname", ({ execution }) =>
     [...execution.catalog.extensions].map(([extname, schema]) => ({ extname, extnamespace: schemaId(schema) })),

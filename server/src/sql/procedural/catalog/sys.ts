@@ -1,5 +1,5 @@
 // SQL Server's sys views, from its documentation.
-import { findTable } from "../../../schema/catalog";
+import { findTable, keyOf } from "../../../schema/catalog";
 import type { Routine } from "../../../schema/objects";
 import type { Column, Constraint, QualifiedName, Table } from "../../../schema/table";
 import { shapeOf } from "../../../schema/type-shape";
@@ -109,12 +109,12 @@ function routines(kind?: Routine["kind"]): View {
   return {
     keys: [],
     rows(frame, wanted) {
-      const asked = (wanted("object_id") ?? wanted("id") ?? wanted("name"))?.map((value) =>
-        nameOf(value).toLowerCase(),
+      const { schemas, routines: all } = frame.execution.catalog;
+      const names = (wanted("object_id") ?? wanted("id") ?? wanted("name"))?.map(nameOf);
+      const asked = names?.flatMap((name) =>
+        [...schemas].flatMap((schema) => all.get(keyOf("sqlserver", { schema, name })) ?? []),
       );
-      const matching = allRoutines(frame).filter(
-        (routine) => routine.kind === (kind ?? routine.kind) && (asked?.includes(routine.name.toLowerCase()) ?? true),
-      );
+      const matching = (asked ?? allRoutines(frame)).filter((routine) => routine.kind === (kind ?? routine.kind));
       return matching.map((routine) => rowFor(routine, routineFields(frame, routine)));
     },
   };

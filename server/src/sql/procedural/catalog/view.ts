@@ -1,5 +1,5 @@
 // The server's own catalog, as views of the snapshot. A column that a row lacks is unknown.
-import { allTables, dependentsOf, findTable, tablesWithMember } from "../../../schema/catalog";
+import { allTables, dependentsOf, findTable, tablesWithMember, type Catalog } from "../../../schema/catalog";
 import type { Table } from "../../../schema/table";
 import { mayHaveTable } from "../../wildcards";
 import type { Frame } from "../frame";
@@ -51,12 +51,20 @@ export function perTable(keys: TableKeys, rowsOf: (table: Table, frame: Frame) =
           return mayHaveMore ? [...rows, { fields: { [column]: value }, sure: false }] : rows;
         });
       }
-      const listed = allTables(frame.execution.catalog).filter(
-        (table) => !table.temporary || frame.dialect === "postgres",
-      );
-      return [...listed.flatMap(known), ...(isHosts ? [{ fields: {}, sure: false }] : [])];
+      return [...listedTables(frame).flatMap(known), ...(isHosts ? [{ fields: {}, sure: false }] : [])];
     },
   };
+}
+
+const listings = new WeakMap<Catalog["tables"], Table[]>();
+
+/** Only PostgreSQL lists temporary tables. */
+function listedTables({ execution: { catalog } }: Frame): Table[] {
+  const tables =
+    listings.get(catalog.tables) ??
+    allTables(catalog).filter(({ temporary }) => !temporary || catalog.dialect === "postgres");
+  listings.set(catalog.tables, tables);
+  return tables;
 }
 
 function schemasNamed(frame: Frame, values: readonly Value[]): (string | null)[] {

@@ -1,3 +1,5 @@
+import { quoteName } from "../../../schema/quote";
+import { unquote } from "../../postgres/search-path";
 import { call, literal, operation, type Expression } from "../../syntax/ast";
 import { Cursor } from "../../syntax/cursor";
 import { parseExpression } from "../../syntax/expression";
@@ -10,6 +12,7 @@ import {
   parseConditional,
   parseDiagnostics,
   queryOf,
+  readExpression,
   readQuery,
   readWhole,
   selecting,
@@ -93,7 +96,7 @@ function parseDeclaration(cursor: Cursor): Action {
   const { name } = cursor.name("a variable or BEGIN");
   if (cursor.accept("ALIAS", "FOR")) return { kind: "declare", name, type: "", value: expressionUpTo(cursor) };
   if (cursor.accept("CURSOR") || cursor.accept("SCROLL", "CURSOR") || cursor.accept("NO", "SCROLL", "CURSOR")) {
-    const parameter = (): string => [cursor.name().name, textUpTo(cursor, ",")][0] ?? "";
+    const parameter = (): string => new Cursor("postgres", textUpTo(cursor, ",")).name().name;
     const parameters = cursor.at("(") ? cursor.parenthesized(() => cursor.list(parameter)) : [];
     cursor.expectAny("FOR", "IS");
     return { kind: "declareCursor", name, parameters, query: readQuery("postgres", textUpTo(cursor)) };
@@ -121,15 +124,24 @@ function parseSteps(cursor: Cursor): Step[] {
 }
 
 function parseAssignment(cursor: Cursor): Action | undefined {
-  const { position } = cursor;
+  const start = cursor.position;
   const { key } = cursor.peek(1);
+  const field = unquote(cursor.slice(cursor.peek(2)));
   if ((!cursor.atName() && cursor.peek().kind !== "variable") || ![":=", "=", ".", "["].includes(key)) return undefined;
   const name = parseTarget(cursor);
-  textUpTo(cursor, ":=", "=");
-  if (!cursor.acceptAny(":=", "=")) return void (cursor.position = position);
+  const part = textUpTo(cursor, ":=", "=");
+  if (!cursor.acceptAny(":=", "=")) {
+    cursor.position = start;
+    return undefined;
+  }
   const value = expressionUpTo(cursor);
-  // To set one field or element is to lose track of the whole.
-  return { kind: "assign", name, value: key.endsWith("=") ? value : operation("PART OF", value, value) };
+  if (key.endsWith("=")) return { kind: "assign", name, value };
+  const position = key === "." && part === "" ? literal(field) : readExpression("postgres", part.slice(1, -1));
+  return {
+    kind: "assign",
+    name,
+    value: call(" with part", readExpression("postgres", quoteName("postgres", name)), position, value),
+  };
 }
 
 function parseTarget(cursor: Cursor): string {

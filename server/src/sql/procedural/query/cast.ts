@@ -29,6 +29,7 @@ function castOne(frame: Frame, value: Value, type: string): Value {
   if (value === null || value === UNKNOWN) return value;
   if (type.endsWith("[]")) {
     const items = listOf(value);
+    frame.run.spend(items?.length ?? 0);
     return items ? items.map((item) => cast(frame, item, isList(item) ? type : type.slice(0, -2))) : UNKNOWN;
   }
   const special = frame.program.language.functions[`::${type}`];

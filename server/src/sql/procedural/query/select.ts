@@ -69,14 +69,20 @@ function runSelect(scope: Scope, select: Select): Result {
     rows,
     orderBy.map((ordering) => ({ ...ordering, expression: outputNamed(items, ordering.expression) })),
   );
+  if (typeof select.distinct === "object")
+    rows = grouped(
+      scope,
+      rows,
+      select.distinct.map((key) => outputNamed(items, key)),
+    ).map((first) => ({ ...first, sure: first.group?.[0]?.sure === true }));
   // The list may assign variables and call routines, so it is evaluated only for the rows that are returned.
-  const limitsFirst = !select.distinct && !items.some(({ expression }) => isTableFunction(expression));
+  const limitsFirst = select.distinct !== true && !items.some(({ expression }) => isTableFunction(scope, expression));
   if (limitsFirst) rows = limited(scope, select, rows);
   const columns = items.flatMap((item) => columnsOf(rows[0] ?? scope, item));
   const projected = rows.flatMap((row) => project(row, items));
   return new Result(
     columns,
-    limitsFirst ? projected : limited(scope, select, select.distinct ? distinct(projected) : projected),
+    limitsFirst ? projected : limited(scope, select, select.distinct === true ? distinct(projected) : projected),
   );
 }
 
@@ -124,7 +130,12 @@ function project(scope: Scope, items: readonly SelectItem[]): ResultRow[] {
   const evaluateItems = (): void => {
     for (const { expression } of items)
       if (expression.kind === "star") cells.push(...starred(scope, expression.qualifier).map(([, value]) => value));
-      else cells.push(isTableFunction(expression) ? rowsOfFunction(scope, expression) : evaluate(scope, expression));
+      else
+        cells.push(
+          expression.kind === "call" && isTableFunction(scope, expression)
+            ? rowsOfFunction(scope, expression)
+            : evaluate(scope, expression),
+        );
   };
   scope.frame.perhaps(scope.sure, evaluateItems);
   const sets = cells.filter((cell) => cell instanceof Result);

@@ -1,13 +1,17 @@
 // FROM and WHERE, as nested loops. A catalog view is asked only for the tables that the conditions allow.
 import { displayName, findColumn, findTable } from "../../../schema/catalog";
-import { operation, type Expression, type Select, type Source } from "../../syntax/ast";
+import type { Table } from "../../../schema/table";
+import { operation, type Expression, type Relation, type Select, type Source } from "../../syntax/ast";
 import type { View, ViewRow, Wanted } from "../catalog/view";
 import type { Frame } from "../frame";
+import { readQuery } from "../grammar/reading";
 import { isList, optionsOf, Result, UNKNOWN, UNKNOWN_ROWS, type Value } from "../value";
 import { keepWhere } from "./aggregates";
-import { evaluate, type BoundRow, type Scope } from "./evaluate";
+import { evaluate, scopeOf, type BoundRow, type Scope } from "./evaluate";
 import { runQuery } from "./select";
 import { rowsOfFunction } from "./table-functions";
+
+type TableName = Extract<Relation, { kind: "table" }>;
 
 interface Item {
   readonly source: Source;
@@ -138,8 +142,7 @@ function resultOf(scope: Scope, { relation, alias }: Source): Result {
   if (relation.kind === "query") return runQuery(scope, relation.query);
   if (relation.kind === "table") {
     const common = relation.qualifiers.length === 0 ? scope.commonTables?.get(frame.fold(relation.name)) : undefined;
-    if (!common) frame.run.unknownSource = `the rows of ${relation.name}`;
-    return common ?? UNKNOWN_ROWS;
+    return common ?? rowsOfTable(frame, relation);
   }
   const { columns, rows } = rowsOfFunction(scope, relation.call);
   const named = alias !== undefined && columns.join() === relation.call.name ? [alias] : columns;
@@ -148,6 +151,30 @@ function resultOf(scope: Scope, { relation, alias }: Source): Result {
     [...named, "ordinality"],
     rows.map(({ values, sure }, at) => ({ values: [...values, sure ? at + 1 : UNKNOWN], sure })),
   );
+}
+
+function tableNamed(frame: Frame, { name, qualifiers }: TableName): Table | undefined {
+  return frame
+    .schemas(qualifiers.at(-1))
+    .flatMap((schema) => findTable(frame.execution.catalog, { schema, name }) ?? [])[0];
+}
+
+/** Only a view of the server's catalog has rows that we can know. */
+function rowsOfTable(frame: Frame, name: TableName): Result {
+  const table = tableNamed(frame, name);
+  if (
+    table?.view &&
+    !table.uncertain &&
+    table.kind === "view" &&
+    /\bpg_|information_schema|\bsys\./i.test(table.view.sql)
+  )
+    return renamed(
+      frame,
+      runQuery(scopeOf(frame), readQuery(frame.dialect, table.view.sql)),
+      table.columns.map((column) => column.name),
+    );
+  frame.run.unknownSource = `the rows of ${name.name}`;
+  return UNKNOWN_ROWS;
 }
 
 export function renamed(frame: Frame, result: Result, aliases: readonly string[] | undefined): Result {
@@ -171,7 +198,7 @@ function probe(scope: Scope, { from, items }: Select): void {
   )
     return;
   const isPostgres = frame.dialect === "postgres";
-  const [table] = schemas.flatMap((schema) => findTable(execution.catalog, { schema, name }) ?? []);
+  const table = tableNamed(frame, source.relation);
   if (!table) {
     const codes = { sqlState: isPostgres ? "42P01" : "42S02", errorNumber: 1146 };
     return execution.refuse({

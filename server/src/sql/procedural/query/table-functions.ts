@@ -1,5 +1,6 @@
 import type { Call, Expression } from "../../syntax/ast";
-import { callFunction, routinesFor } from "../calls";
+import { callFunction, returnsRows, routinesFor } from "../calls";
+import type { Run } from "../run";
 import {
   isKnown,
   isList,
@@ -16,11 +17,8 @@ import { listOf } from "./cast";
 import { evaluate, type Scope } from "./evaluate";
 import { regExpFor } from "./patterns";
 
-/** A longer series only fills tables with rows, so its numbers are taken as unknown. */
-const LONGEST_SERIES = 2000;
-
 /** Each gives the values of its one column, or undefined when they are unknown. */
-const TABLE_FUNCTIONS = new Map<string, (args: readonly Value[]) => readonly Value[] | undefined>([
+const TABLE_FUNCTIONS = new Map<string, (args: readonly Value[], run: Run) => readonly Value[] | undefined>([
   ["unnest", ([array, slice]) => (slice === true ? listOf(array) : listOf(array)?.flat())],
   ["generate_series", series],
   ["generate_subscripts", ([array]) => listOf(array)?.map((_, at) => at + 1)],
@@ -35,9 +33,9 @@ const TABLE_FUNCTIONS = new Map<string, (args: readonly Value[]) => readonly Val
   ],
 ]);
 
-function series([first, last, step = 1]: readonly Value[]): number[] | undefined {
+function series([first, last, step = 1]: readonly Value[], run: Run): number[] | undefined {
   const length = Math.floor((numberOf(last) - numberOf(first)) / numberOf(step)) + 1;
-  return length <= LONGEST_SERIES
+  return run.followsTurns(length)
     ? Array.from({ length }, (_, at) => numberOf(first) + at * numberOf(step))
     : undefined;
 }
@@ -46,8 +44,9 @@ function split([text = null, separator = null]: readonly Value[]): string[] | un
   return isKnown([text, separator]) ? textOf(text).split(textOf(separator)) : undefined;
 }
 
-export function isTableFunction(expression: Expression): expression is Call {
-  return expression.kind === "call" && TABLE_FUNCTIONS.has(expression.name.toLowerCase());
+export function isTableFunction({ frame }: Scope, expression: Expression): boolean {
+  if (expression.kind !== "call") return false;
+  return TABLE_FUNCTIONS.has(expression.name.toLowerCase()) || routinesFor(frame, expression, []).some(returnsRows);
 }
 
 export function rowsOfFunction(scope: Scope, call: Call): Result {
@@ -62,7 +61,7 @@ export function rowsOfFunction(scope: Scope, call: Call): Result {
   if (name === "unnest" && args.slice(1).some(isList)) return zipped(args);
   const options = optionsOf(args[0] ?? null);
   const rows = options.flatMap((first): ResultRow[] => {
-    const values = first === null ? [] : builtIn([first, ...args.slice(1)]);
+    const values = first === null ? [] : builtIn([first, ...args.slice(1)], frame.run);
     return (
       values?.map((value) => ({ values: [value], sure: options.length === 1 })) ?? [{ values: [UNKNOWN], sure: false }]
     );
