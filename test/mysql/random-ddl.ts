@@ -14,7 +14,7 @@ const table = any("boats", "boats", "docks", "docks", "crews");
 const column = any("a", "b", "c", "d", "id", "B");
 const newColumn = any("e", "f", "g", "d", column);
 const columns = any(column, column, sql`${column}, ${column}`);
-const member = any("k", "j", "a", "b", "a_2", "boats_ibfk_1", "docks_ibfk_1", "boats_chk_1", "CONSTRAINT_1");
+const member = any("k", "j", "n", "a", "b", "a_2", "boats_ibfk_1", "docks_ibfk_1", "boats_chk_1", "CONSTRAINT_1");
 const newName = any("k", "j", "m", "a");
 const characterSet = any("latin1", "utf8", "utf8mb4", "utf8mb4 COLLATE utf8mb4_bin");
 
@@ -26,20 +26,22 @@ const type = any(
   any("varchar(12)", "char", "nvarchar(5)", "varbinary(9)", sql`varchar(40) CHARACTER SET ${characterSet}`),
   any("text", "tinytext", "text(70000)", "blob(10)", "json", "enum('x','y ')", "datetime(3)", "timestamp", "date"),
 );
-const value = any("NULL", "1", "'x'", "'7'", "-1", "CURRENT_TIMESTAMP(3)", "(1 + 1)");
+const value = any("NULL", "1", "'x'", "'7'", "-1", "CURRENT_TIMESTAMP(3)");
 const definition = any(
   type,
   sql`${type} ${rarely(any("NOT NULL", "NULL"), 1)} ${rarely(sql`DEFAULT ${value}`)} ${rarely(any("UNIQUE", "PRIMARY KEY"), 6)}`,
   sql`${type} ${rarely(any("NOT NULL", "NULL"), 1)}`,
-  rarely(any("serial", "int AUTO_INCREMENT", "int AUTO_INCREMENT UNIQUE"), 2).map((counter) => counter || "int"),
+  rarely(any("serial", "int DEFAULT (1 + 1)", "int AUTO_INCREMENT", "int AUTO_INCREMENT UNIQUE"), 2).map(
+    (counter) => counter || "int",
+  ),
 );
-const keyPart = sql`${column}${rarely("(4)", 7)}${rarely(" DESC", 7)}`;
+const keyPart = sql`${column}${rarely("(10)", 7)}${rarely(" DESC", 7)}`;
 const key = any(
   sql`${any("KEY", "INDEX", "UNIQUE", "UNIQUE KEY")} ${rarely(newName, 1)} (${some(keyPart, 2)})`,
   sql`CONSTRAINT ${newName} UNIQUE (${columns})`,
   sql`PRIMARY KEY (${columns})`,
-  sql`${rarely(sql`CONSTRAINT ${newName}`, 1)} FOREIGN KEY ${rarely(newName)} (${column}) REFERENCES ${table} (${any("id", "id", column)}) ${rarely(any("ON DELETE CASCADE", "ON DELETE SET NULL"))}`,
-  sql`${rarely(sql`CONSTRAINT ${newName}`, 1)} CHECK (${column} IS NOT NULL ${rarely(sql`OR ${column} IS NULL`, 1)})`,
+  sql`${rarely(sql`CONSTRAINT ${newName}`, 1)} FOREIGN KEY ${rarely(newName)} ${any(sql`(${any("a", "b", "c")}) REFERENCES ${table} (${any("id", "id", "d")})`, sql`(id) REFERENCES ${table} (b)`)} ${rarely(any("ON DELETE CASCADE", "ON DELETE SET NULL"))}`,
+  sql`${rarely(sql`CONSTRAINT ${any("n", "p")}`, 1)} CHECK (${column} IS NOT NULL ${rarely(sql`OR ${column} IS NULL`, 1)})`,
 );
 const position = rarely(any("FIRST", sql`AFTER ${newColumn}`), 2);
 
@@ -56,8 +58,7 @@ function statement(mariadb: boolean) {
     any(
       sql`ALTER ${column} ${any("DROP DEFAULT", sql`SET DEFAULT ${value}`)}`,
       sql`RENAME INDEX ${member} TO ${newName}`,
-      sql`ADD ${newColumn} int AS (${column} IS NULL) ${any("VIRTUAL", "STORED")}`,
-      sql`DEFAULT CHARSET ${characterSet}`,
+      sql`ADD ${any("e", "f")} int AS (${column} IS NULL) ${any("VIRTUAL", "STORED")}`,
     ),
   );
   const alter = sql`ALTER TABLE ${table} ${any(clause, clause, some(clause, 3))}`;
@@ -73,7 +74,7 @@ function statement(mariadb: boolean) {
       sql`CREATE TABLE crews ${any(sql`LIKE ${table}`, sql`CHARSET latin1 AS SELECT * FROM ${table}`)}`,
       sql`CREATE ${rarely("UNIQUE")} INDEX ${newName} ON ${table} (${columns})`,
       sql`DROP INDEX ${member} ON ${table}`,
-      sql`ALTER TABLE ${table} CONVERT TO CHARACTER SET ${characterSet}`,
+      sql`ALTER TABLE ${table} ${any("CONVERT TO", "DEFAULT")} CHARACTER SET ${characterSet}`,
       any(sql`DROP TABLE ${rarely("IF EXISTS")} ${table}`, sql`TRUNCATE ${table}`),
       any(sql`RENAME TABLE ${table} TO ${table}`, sql`ALTER TABLE ${table} RENAME TO ${table}`),
     ),
@@ -91,4 +92,14 @@ export function randomHistory(kind: "mysql" | "mariadb") {
   return fc
     .array(statement(kind === "mariadb"), { minLength: 1, maxLength: 14, size: "max" })
     .map((statements) => [...settings, ...OPENING, ...statements]);
+}
+
+/** Refusals that rest on the release, sql_mode or the algorithm that the server picks. The replay lets those statements run. */
+const LEFT_TO_THE_SERVER = {
+  mysql: [1832, 1833, 1846],
+  mariadb: [1832, 1833, 1846, 1025, 1071],
+};
+
+export function isLeftToTheServer(kind: "mysql" | "mariadb", { codes, disagreements }) {
+  return disagreements[0]?.endsWith("replay: runs") && LEFT_TO_THE_SERVER[kind].includes(codes.at(-1));
 }

@@ -22,8 +22,8 @@ export function parseReference(cursor: Cursor): WrittenReference {
   const table = cursor.qualifiedName("a table name");
   const columns = cursor.at("(") ? parseNameList(cursor) : [];
   if (cursor.accept("MATCH")) cursor.expectAny("FULL", "PARTIAL", "SIMPLE");
-  let onDelete: ReferentialAction = "no action";
-  let onUpdate: ReferentialAction = "no action";
+  let onDelete: ReferentialAction = cursor.dialect === "mariadb" ? "restrict" : "no action";
+  let onUpdate: ReferentialAction = onDelete;
   for (;;) {
     if (cursor.accept("ON", "DELETE")) onDelete = parseAction(cursor);
     else if (cursor.accept("ON", "UPDATE")) onUpdate = parseAction(cursor);

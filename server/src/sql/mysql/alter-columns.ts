@@ -1,16 +1,18 @@
 // The column clauses of ALTER TABLE. Each names a column of the table as the statement found it.
-import { primaryKeyOf, type Column, type Table } from "../../schema/table";
+import { primaryKeyOf, type Column, type Constraint, type Table } from "../../schema/table";
 import type { Span } from "../../text/place";
 import { silently, type Draft } from "../ddl/draft";
 import { bindExpression, reads } from "../ddl/expression";
 import { findMember, sameLetters } from "../ddl/lookup";
-import { foreignKeysOf, keysReferringTo } from "../ddl/references";
+import { baseOf } from "../ddl/type-text";
 import { renumbered } from "../ddl/refusals";
 import { renameColumn, requireColumn, requireFreeColumnName, withColumn, withNewColumn, type NameAt } from "../tables";
 import { clausesOf, type Clause } from "./alter-syntax";
 import { buildColumn, defaultOf, requireShortName } from "./columns";
 import type { ColumnDefinition } from "./element-syntax";
 import { isMariadb, refuse, serverError } from "./errors";
+import { requireNotInForeignKey } from "./constraints";
+import { fitIndex, keysOf, withoutKeyColumn } from "./keys";
 
 interface Rename {
   readonly span: Span;
@@ -21,13 +23,14 @@ interface Rename {
 export class ColumnAlteration {
   /** The columns that no clause has taken yet: each may be named once. */
   private unclaimed: readonly Column[];
+  private readonly original: readonly Column[];
   private readonly claims = new Map<Clause, Column>();
 
   constructor(
     private readonly draft: Draft,
     private readonly clauses: readonly Clause[],
   ) {
-    this.unclaimed = draft.table.columns;
+    this.unclaimed = this.original = draft.table.columns;
   }
 
   /** Returns the clauses that took effect, without those that a guard made void. */
@@ -46,30 +49,38 @@ export class ColumnAlteration {
     for (const clause of definitions) this.withClaim(clause, (column) => this.restate(clause, column));
     const voided = definitions.filter((clause) => !this.place(clause));
     for (const clause of clausesOf(clauses, "set default")) this.setDefault(clause);
-    // A column's own keys and checks lie within its span.
-    return clauses.filter(
-      ({ span }) => !voided.some((other) => span.start >= other.span.start && span.end <= other.span.end),
-    );
+    // A void column takes its own check with it. Its keys stand.
+    const isVoid = (clause: Clause): boolean =>
+      voided.some((other) => other === clause || (clause.kind === "check" && clause.column === other.name.name));
+    return clauses.filter((clause) => !isVoid(clause));
   }
 
   private claim(clause: Clause & { readonly ifExists?: boolean }, name: NameAt): void {
     const { draft } = this;
     const { execution } = draft;
-    if (!findMember(this.unclaimed, name.name) && (clause.ifExists === true || this.isAddedHere(clause, name))) return;
-    draft.act(clause.span, (table) => {
-      const find = (): Column => requireColumn(execution, { ...table, columns: this.unclaimed }, name);
-      const column = clause.kind === "drop column" ? renumbered(serverError(execution, "nothingToDrop"), find) : find();
+    const column = findMember(this.unclaimed, name.name);
+    if (column) {
       this.unclaimed = this.unclaimed.filter((other) => other !== column);
       this.claims.set(clause, column);
-    });
+    } else if (!clause.ifExists && !this.followsPlacement(clause, name))
+      draft.act(clause.span, (table) =>
+        renumbered(serverError(execution, clause.kind === "drop column" ? "nothingToDrop" : "columnTaken"), () => {
+          const isNew = clausesOf(this.clauses, "column").some(
+            (other) => other !== clause && sameLetters(other.name.name, name.name),
+          );
+          if (!isNew) requireColumn(execution, table, name);
+          const message = `Another clause adds or changes ${name.name}: this one needs an ALTER TABLE of its own.`;
+          refuse(execution, "columnTaken", message, { table, column: name.name });
+        }),
+      );
   }
 
-  /** MariaDB lets a statement restate a column that it adds, or set its default. */
-  private isAddedHere(clause: Clause, { name }: NameAt): boolean {
-    return (
-      isMariadb(this.draft.execution) &&
-      (clause.kind === "column" || clause.kind === "set default") &&
-      clausesOf(this.clauses, "column").some((other) => !other.replaces && sameLetters(other.name.name, name))
+  /** MariaDB lets a statement restate a column that it adds, and set the default of one that it adds or moves. */
+  private followsPlacement(clause: Clause, { name }: NameAt): boolean {
+    const setsDefault = clause.kind === "set default";
+    if (!isMariadb(this.draft.execution) || (clause.kind !== "column" && !setsDefault)) return false;
+    return clausesOf(this.clauses, "column").some(
+      (other) => (!other.replaces || (setsDefault && other.position)) && sameLetters(other.name.name, name),
     );
   }
 
@@ -83,20 +94,21 @@ export class ColumnAlteration {
     const { draft, clauses } = this;
     const { name } = column;
     // Keys find their columns by name, so they pass to a new column of the same name.
-    const returns = clausesOf(clauses, "column").some((other) => !other.replaces && sameLetters(other.name.name, name));
+    const returns = clausesOf(clauses, "column").some(
+      (other) => !other.replaces && !other.ifNotExists && sameLetters(other.name.name, name),
+    );
     draft.step(span, (table) => {
-      const isOnlyColumn = (columns: readonly string[]): boolean => columns.length === 1 && columns[0] === name;
       const remaining = {
         ...table,
         columns: table.columns.filter(({ id }) => id !== column.id),
         constraints: table.constraints.filter(
-          ({ kind, name: own, columns }) =>
-            kind !== "check" || !(isOnlyColumn(columns) || (isMariadb(draft.execution) && own === name)),
+          ({ kind, columns }) => kind !== "check" || columns.length !== 1 || columns[0] !== name,
         ),
       };
       if (returns) return remaining;
       this.requireUnread(remaining, name, "dropped");
-      this.requireNotInKey(table, name);
+      requireNotInForeignKey(draft.execution, table, name);
+      if (isMariadb(draft.execution)) this.requireWholeUniqueKeys(table, name);
       return withoutKeyColumn(remaining, name);
     });
   }
@@ -106,7 +118,7 @@ export class ColumnAlteration {
     if (!isMariadb(this.draft.execution)) return;
     this.draft.step(span, (table) => ({
       ...table,
-      constraints: table.constraints.filter((other) => other.kind !== "check" || other.name !== name),
+      constraints: table.constraints.filter((other) => !isOwnCheck(other, name)),
     }));
   }
 
@@ -128,18 +140,18 @@ export class ColumnAlteration {
       refuse(execution, "columnInPartitionKey", `${cannot} ${table.name} is partitioned by it.`, subject);
   }
 
-  private requireNotInKey(table: Table, column: string): void {
-    const { execution } = this.draft;
-    const own = foreignKeysOf(table).find(({ columns }) => columns.includes(column));
-    if (own) {
-      const message = `${column} cannot be dropped: drop the foreign key ${own.name} first.`;
-      refuse(execution, "columnInForeignKey", message, { table, column });
-    }
-    for (const { child, key } of keysReferringTo(execution.catalog, table)) {
-      if (child.uncertain === true || !key.references.columns.includes(column)) continue;
-      const message = `${column} cannot be dropped: the foreign key ${key.name} of ${child.name} refers to it.`;
-      refuse(execution, "columnReferredTo", message, { table, column });
-    }
+  /** MariaDB does not shorten a unique key, which could make its rows collide. */
+  private requireWholeUniqueKeys(table: Table, column: string): void {
+    const dropped = clausesOf(this.clauses, "drop column").map(({ name }) => name);
+    const key = keysOf(table).find(
+      ({ unique, parts }) =>
+        unique &&
+        parts.some((part) => part.column === column) &&
+        parts.some((part) => !findMember(dropped, part.column ?? "")),
+    );
+    if (!key) return;
+    const message = `${column} cannot be dropped: drop the unique key ${key.name} first.`;
+    refuse(this.draft.execution, "columnInUniqueKey", message, { table, column });
   }
 
   private renameAll(): void {
@@ -168,9 +180,8 @@ export class ColumnAlteration {
   private rename(span: Span, from: string, to: string): void {
     const { draft } = this;
     draft.act(span, (table) => {
-      const follows = isMariadb(draft.execution) && findMember(table.constraints, from)?.kind === "check";
       const constraints = table.constraints.map((other) =>
-        follows && other.name === from ? { ...other, name: to } : other,
+        isMariadb(draft.execution) && isOwnCheck(other, from) ? { ...other, name: to } : other,
       );
       renameColumn(draft.execution, { ...table, constraints }, from, to);
     });
@@ -199,6 +210,9 @@ export class ColumnAlteration {
         const message = `${column.name} cannot change between virtual and stored: drop it and add it again.`;
         refuse(execution, "changesStorage", message, { table, column: old.name });
       }
+      // A key on a string may have had a prefix, which the primary key does not record.
+      if (primaryKeyOf(table).includes(column.name) && !/char|binary|text|blob/.test(baseOf(old.type)))
+        for (const key of keysOf(table).slice(0, 1)) fitIndex(execution, { ...table, columns: [column] }, key);
       return withColumn(table, fitToPrimaryKey(table, column));
     });
   }
@@ -210,11 +224,13 @@ export class ColumnAlteration {
     const { name, position, replaces, span } = definition;
     let existing = replaces && this.claims.get(definition);
     if (replaces && !existing) {
-      existing = this.isAddedHere(definition, replaces) ? findMember(draft.table.columns, replaces.name) : undefined;
+      existing = this.followsPlacement(definition, replaces)
+        ? findMember(draft.table.columns, replaces.name)
+        : undefined;
       if (!existing) return false;
       this.restate(definition, existing);
     }
-    if (definition.ifNotExists && findMember(draft.table.columns, name.name)) return false;
+    if (definition.ifNotExists && findMember([...this.original, ...draft.table.columns], name.name)) return false;
     draft.step(span, (table) => {
       if (existing && !position) return table;
       const moved = table.columns.find(({ id }) => id === existing?.id);
@@ -240,23 +256,11 @@ export class ColumnAlteration {
   }
 }
 
-function fitToPrimaryKey<T extends Omit<Column, "id">>(table: Table, column: T): T {
-  return primaryKeyOf(table).includes(column.name) ? { ...column, nullable: false } : column;
+/** MariaDB names a column's own check after it. */
+function isOwnCheck({ kind, name, columns }: Constraint, column: string): boolean {
+  return kind === "check" && name === column && columns.includes(column);
 }
 
-/** Each key loses the column, and a key that has no other goes. */
-function withoutKeyColumn(table: Table, name: string): Table {
-  return {
-    ...table,
-    constraints: table.constraints.flatMap((constraint) => {
-      if (constraint.kind !== "primary key") return constraint;
-      const columns = constraint.columns.filter((column) => column !== name);
-      return columns.length > 0 ? { ...constraint, columns } : [];
-    }),
-    indexes: table.indexes.flatMap((index) => {
-      const parts = index.parts.filter(({ column }) => column !== name);
-      if (parts.length === index.parts.length) return index;
-      return parts.length > 0 ? { ...index, parts } : [];
-    }),
-  };
+function fitToPrimaryKey<T extends Omit<Column, "id">>(table: Table, column: T): T {
+  return primaryKeyOf(table).includes(column.name) ? { ...column, nullable: false } : column;
 }

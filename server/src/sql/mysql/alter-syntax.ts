@@ -110,7 +110,10 @@ function parseRestatement(cursor: Cursor, start: number): Clause[] {
   const ifExists = acceptGuard(cursor, "IF", "EXISTS");
   const old = renames ? dottedName(cursor, "a column name") : undefined;
   const [column, ...keys] = parsePlacedColumn(cursor, start);
-  return [{ ...column, replaces: old ?? column.name, ifExists }, ...keys];
+  return [
+    { ...column, replaces: old ?? column.name, ifExists },
+    ...keys.map((key) => ({ ...key, ifNotExists: ifExists })),
+  ];
 }
 
 function parsePlacedColumn(cursor: Cursor, start: number): [ColumnDefinition, ...Element[]] {
@@ -155,7 +158,11 @@ function parseAlter(cursor: Cursor): GuardedOperation {
     return { kind: "touch member", member, name, ifExists };
   }
   if (cursor.accept("DROP", "DEFAULT")) return { kind: "set default", name, ifExists };
-  if (cursor.accept("SET", "DEFAULT")) return { kind: "set default", name, value: parseDefault(cursor), ifExists };
+  if (cursor.accept("SET", "DEFAULT")) {
+    if (cursor.dialect === "mysql" && cursor.atAny("CURRENT_TIMESTAMP", "NOW"))
+      cursor.fail("a constant or an expression in parentheses; MODIFY takes the current time");
+    return { kind: "set default", name, value: parseDefault(cursor), ifExists };
+  }
   if (cursor.accept("SET", "VISIBLE") || cursor.accept("SET", "INVISIBLE")) return { kind: "touch column", name };
   return cursor.fail("SET DEFAULT or DROP DEFAULT; MODIFY changes a column's type or nullability");
 }

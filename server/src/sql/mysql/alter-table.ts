@@ -1,6 +1,6 @@
 // The server reads all the clauses of ALTER TABLE before it acts: whatever their order, it drops first and adds last.
 import { findTable } from "../../schema/catalog";
-import { sameName, type Constraint, type Index, type Table } from "../../schema/table";
+import { sameName, type Column, type Constraint, type Index, type Table } from "../../schema/table";
 import type { Span } from "../../text/place";
 import { Draft } from "../ddl/draft";
 import { findMember, qualify, tableToChange, type DottedNameAt } from "../ddl/lookup";
@@ -38,8 +38,8 @@ export function alterTable(name: DottedNameAt, alteration: Alteration, ifExists 
     draft.step(name.span, (table) => withOptions(table, options));
     for (const clause of clausesOf(clauses, "drop member", "touch member")) changeMember(draft, clause);
     renameIndexes(draft, clausesOf(clauses, "rename index"));
-    for (const clause of clausesOf(clauses, "convert")) convert(draft, clause);
     const effective = new ColumnAlteration(draft, clauses).run();
+    for (const clause of clausesOf(clauses, "convert")) convert(draft, clause, before, clauses);
     completeTable(draft, { clauses: effective, options }, before);
     checkOutcome(draft, before, effective, name.span);
     for (const clause of clauses) moveRows(draft, clause);
@@ -102,13 +102,17 @@ function renameIndexes(
   );
 }
 
-function convert(draft: Draft, clause: Clause & { readonly kind: "convert" }): void {
-  const encoding = inherit(clause.encoding, draft.execution.catalog.database);
-  draft.step(clause.span, (table) => ({
-    ...table,
-    ...encoding,
-    columns: table.columns.map((column) => convertColumn(column, encoding)),
-  }));
+/** It overrides the statement's own column definitions. MariaDB does not widen those; MySQL does, if their type stays. */
+function convert(draft: Draft, clause: Clause & { kind: "convert" }, before: Table, clauses: readonly Clause[]): void {
+  const { execution } = draft;
+  const encoding = inherit(clause.encoding, execution.catalog.database);
+  const defined = isMariadb(execution) ? clausesOf(clauses, "column").map(({ name }) => name) : [];
+  const converted = (column: Column): Column => {
+    const old = before.columns.find(({ id, type }) => id === column.id && type === column.type);
+    const { characterSet } = old && !findMember(defined, column.name) ? old : encoding;
+    return convertColumn({ ...column, characterSet }, encoding);
+  };
+  draft.step(clause.span, (table) => ({ ...table, ...encoding, columns: table.columns.map(converted) }));
 }
 
 function checkOutcome(draft: Draft, before: Table, clauses: readonly Clause[], whole: Span): void {
@@ -145,9 +149,11 @@ function checkKeysOn(draft: Draft, clause: Clause & { readonly kind: "column" | 
 }
 
 function requireIndexesKept(execution: Execution, before: Table, table: Table): void {
+  // MariaDB lets the index that others refer to go, when it copies the table.
+  const children = isMariadb(execution) ? [] : keysReferringTo(execution.catalog, table);
   const needs = [
     ...foreignKeysOf(table).map((key) => ({ child: table, key, columns: key.columns })),
-    ...keysReferringTo(execution.catalog, table).map((use) => ({ ...use, columns: use.key.references.columns })),
+    ...children.map((use) => ({ ...use, columns: use.key.references.columns })),
   ];
   for (const { child, key, columns } of needs) {
     if (child.uncertain === true || hasIndexOn(table, columns) || !hasIndexOn(before, columns)) continue;

@@ -5,7 +5,7 @@ const WITH_BODY = new Set(["PROCEDURE", "FUNCTION", "TRIGGER", "EVENT", "PACKAGE
 const WITHOUT_BODY = new Set(["TABLE", "VIEW", "INDEX", "DATABASE", "SCHEMA", "SEQUENCE", "ROLE", ";"]);
 const OPENERS = new Set(["BEGIN", "IF", "CASE", "LOOP", "WHILE", "REPEAT", "FOR"]);
 /** After one of these, the body is a single statement. */
-const ENDS_HEADER = new Set(["RETURN", "SELECT", "VALUES", "WHERE", "TABLE", "CALL", "SET"]);
+const ENDS_HEADER = new Set(["RETURN", "SELECT", "VALUES", "WHERE", "TABLE", "CALL", "SET", "DROP"]);
 const BEFORE_STATEMENT = new Set(["THEN", "ELSE", "DO", ":", "ATOMIC"]);
 const LONGEST_PREAMBLE = 12;
 
@@ -53,7 +53,10 @@ export class BlockTracker {
       else {
         if (key === "CASE") cases++;
         else if (key === "END" && cases > 0) cases--;
-        if (key === "HANDLER" || (previous === "" && this.depth === 0 && (key === "CREATE" || key === "ALTER")))
+        if (
+          (key === "HANDLER" && /^(?:CONTINUE|EXIT)$/.test(previous)) ||
+          (previous === "" && this.depth === 0 && (key === "CREATE" || key === "ALTER"))
+        )
           inHeader = true;
         else if (ENDS_HEADER.has(key) && parentheses === 0 && previous !== "CHARACTER" && previous !== "RETURNS")
           inHeader = false;

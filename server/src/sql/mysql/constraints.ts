@@ -4,7 +4,7 @@ import { sameName, type Column, type Constraint, type Table } from "../../schema
 import type { Draft } from "../ddl/draft";
 import { bindExpression } from "../ddl/expression";
 import { findMember, lookUpInAnyCase, qualify, requireTable, sameLetters } from "../ddl/lookup";
-import { foreignKeysOf, type ForeignKey, type WrittenReference } from "../ddl/references";
+import { foreignKeysOf, keysReferringTo, type ForeignKey, type WrittenReference } from "../ddl/references";
 import { renumbered } from "../ddl/refusals";
 import type { Execution } from "../execution";
 import { requireColumn } from "../tables";
@@ -14,7 +14,7 @@ import { isMariadb, refuse, serverError } from "./errors";
 import { keysOf, startsWithColumns } from "./keys";
 import { checksForeignKeys } from "./session";
 import { baseOf } from "../ddl/type-text";
-import { INTEGERS } from "./types";
+import { INTEGERS, isLargeObject } from "./types";
 
 /** Other engines read a foreign key, keep its index and forget it. */
 function keepsForeignKeys({ engine }: Table): boolean {
@@ -79,6 +79,19 @@ function requireParentIndex(execution: Execution, parent: Table, { references: {
   refuse(execution, "noParentIndex", message, { table: parent });
 }
 
+export function requireNotInForeignKey(execution: Execution, table: Table, column: string): void {
+  const own = foreignKeysOf(table).find(({ columns }) => columns.includes(column));
+  if (own) {
+    const message = `${column} cannot be dropped: drop the foreign key ${own.name} first.`;
+    refuse(execution, "columnInForeignKey", message, { table, column });
+  }
+  for (const { child, key } of keysReferringTo(execution.catalog, table)) {
+    if (child.uncertain === true || !key.references.columns.includes(column)) continue;
+    const message = `${column} cannot be dropped: the foreign key ${key.name} of ${child.name} refers to it.`;
+    refuse(execution, "columnReferredTo", message, { table, column });
+  }
+}
+
 /** Holds a key's columns against its actions, and against the columns that it refers to. */
 export function checkForeignKey(execution: Execution, child: Table, { name, columns, references }: ForeignKey): void {
   const parent = sameName(references.table, child) ? child : findTable(execution.catalog, references.table);
@@ -111,11 +124,14 @@ function mismatchOf(execution: Execution, a: Column, b: Column): readonly [strin
   return undefined;
 }
 
+/** InnoDB compares how values are stored, not their types. */
 function familyOf({ type }: Column): string | undefined {
   const base = baseOf(type);
   if (INTEGERS.has(base)) return type.includes("unsigned") ? `${base} unsigned` : base;
   if (base === "char" || base === "varchar") return "characters";
-  return /^(?:(?:var)?binary|decimal|datetime|timestamp)$/.test(base) ? "bytes" : undefined;
+  if (base === "enum" || base === "year") return "tinyint unsigned";
+  if (/^(?:(?:var)?binary|bit|decimal|datetime|time(?:stamp)?)$/.test(base)) return "bytes";
+  return /^(?:float|double|date|json)$/.test(base) || isLargeObject(base) ? base : undefined;
 }
 
 export function addCheck(draft: Draft, definition: CheckDefinition): void {

@@ -11,7 +11,7 @@ import type { KeyDefinition, KeyPart } from "./element-syntax";
 import { bytesPerCharacter } from "./encoding";
 import { isMariadb, refuse, serverError } from "./errors";
 import { baseOf, lengthOf } from "../ddl/type-text";
-import { holdsCharacters, isLargeObject } from "./types";
+import { holdsCharacters, INTEGERS, isLargeObject } from "./types";
 
 export const PRIMARY = "PRIMARY";
 const LONGEST_KEY_BYTES = 3072;
@@ -40,8 +40,9 @@ export function addKeys(draft: Draft, definitions: readonly KeyDefinition[]): vo
       const index = buildIndex(execution, table, definition);
       const others = kept.map((other) => other.index);
       if (definition.ifNotExists && findMember(others, index.name || (index.parts[0]?.column ?? ""))) return table;
-      if (others.some((other) => isCoveredBy(index, other) && !isCoveredBy(other, index))) return table;
-      const needless = others.filter((other) => isCoveredBy(other, index));
+      if (others.some((other) => isCoveredBy(execution, index, other) && !isCoveredBy(execution, other, index)))
+        return table;
+      const needless = others.filter((other) => isCoveredBy(execution, other, index));
       kept = [...kept.filter((other) => !needless.includes(other.index)), { index, definition }];
       if (needless.length === 0) return table;
       return { ...table, indexes: table.indexes.filter((other) => !needless.includes(other)) };
@@ -53,9 +54,10 @@ export function addKeys(draft: Draft, definitions: readonly KeyDefinition[]): vo
       );
 }
 
-function isCoveredBy(index: Index, other: Index): boolean {
+function isCoveredBy(execution: Execution, index: Index, other: Index): boolean {
   const columns = index.parts.map(({ column }) => column ?? "");
-  return index.implicit === true && startsWithColumns(other, columns);
+  const ascends = other.parts.slice(0, columns.length).every(({ descending }) => !descending);
+  return index.implicit === true && (ascends || isMariadb(execution)) && startsWithColumns(other, columns);
 }
 
 /** An index that the statement does not name has an empty name. */
@@ -83,7 +85,9 @@ function buildPart(execution: Execution, table: Table, { column, expression, ...
   if (!column) return { ...rest, expression: expression && bindExpression(execution, table, expression) };
   const found = renumbered(serverError(execution, "noKeyColumn"), () => requireColumn(execution, table, column));
   const { prefixLength } = rest;
-  const most = longestPrefix(found);
+  // A prefix is let pass on any column whose size in bytes it equals.
+  const isWhole = prefixLength === INTEGERS.get(baseOf(found.type))?.bytes;
+  const most = isWhole ? Infinity : longestPrefix(found);
   if (prefixLength !== undefined && prefixLength > most && !GEOMETRY.test(found.type)) {
     const message = `${found.name} is ${found.type}, so an index cannot take its first ${prefixLength} characters.`;
     refuse(execution, "badPrefix", message, { table, column: found.name });
@@ -99,22 +103,25 @@ function longestPrefix({ type }: Column): number {
 
 /** Holds an index against its columns as they now are. A prefix that covers the whole column is none. */
 export function fitIndex(execution: Execution, table: Table, index: Index): Index {
-  let bytes = 0;
-  const parts = index.parts.map((part) => {
-    const column = findMember(table.columns, part.column ?? "");
-    if (!column) return part;
-    const prefixLength = fitPrefix(execution, table, index, column, part.prefixLength);
-    const length = prefixLength ?? (isLargeObject(baseOf(column.type)) ? 0 : longestPrefix(column));
-    bytes += length * bytesPerCharacter(column.characterSet ?? "binary");
+  const columns = index.parts.map((part) => findMember(table.columns, part.column ?? ""));
+  const parts = index.parts.map((part, at) => {
+    const column = columns[at];
+    const prefixLength = column && fitPrefix(execution, table, index, column, part.prefixLength);
     return prefixLength === part.prefixLength ? part : { ...part, prefixLength };
   });
+  const bytes = columns.reduce((sum, column, at) => {
+    const length = parts[at]?.prefixLength ?? (column ? longestPrefix(column) : 0);
+    return sum + length * bytesPerCharacter(column?.characterSet ?? "binary");
+  }, 0);
   // Outside strict mode other indexes are shortened, and MariaDB hashes a long unique key.
   const mustFit = isMariadb(execution) ? index.name === PRIMARY : index.unique;
   if (mustFit && bytes > LONGEST_KEY_BYTES) {
     const message = `The key takes up to ${bytes} bytes, and the most is ${LONGEST_KEY_BYTES}.`;
     refuse(execution, "keyTooLong", message, { table });
   }
-  return parts.every((part, at) => part === index.parts[at]) ? index : { ...index, parts };
+  const method = isMariadb(execution) && index.unique ? (bytes > LONGEST_KEY_BYTES ? "hash" : undefined) : index.method;
+  const isSame = method === index.method && parts.every((part, at) => part === index.parts[at]);
+  return isSame ? index : { ...index, parts, method };
 }
 
 function fitPrefix(
@@ -128,22 +135,34 @@ function fitPrefix(
   const isTyped = `${column.name} is ${column.type}`;
   if (method === "fulltext" && (!holdsCharacters(base) || base === "enum" || base === "set"))
     refuse(execution, "badFulltext", `${isTyped}, so it cannot be in a FULLTEXT index.`, subject);
-  if (method !== undefined) return undefined;
+  if (method !== undefined && !unique) return undefined;
   if (base === "json") refuse(execution, "jsonKey", `${isTyped}: index a generated column instead.`, subject);
   if (prefixLength !== undefined && prefixLength < longestPrefix(column)) return prefixLength;
   if (isLargeObject(base) && (!isMariadb(execution) || name === PRIMARY))
     refuse(execution, "noPrefix", `${isTyped}, so a key on it needs a length, as in ${column.name}(191).`, subject);
-  if (!isMariadb(execution) || unique) return undefined;
-  const most = Math.floor(
-    LONGEST_KEY_BYTES / bytesPerCharacter(column.characterSet ?? (/b/.test(base) ? "binary" : "utf8mb4")),
-  );
-  const length = base.startsWith("tiny") && isLargeObject(base) ? 255 : longestPrefix(column);
-  return length > most || isLargeObject(base) ? Math.min(most, length) : undefined;
+  return isMariadb(execution) && !unique ? automaticPrefix(column) : undefined;
+}
+
+/** MariaDB indexes as much of a long column as fits. */
+function automaticPrefix(column: Column): number | undefined {
+  const base = baseOf(column.type);
+  if (base === "tinytext" || base === "tinyblob") return 255;
+  const characterSet = column.characterSet ?? (holdsCharacters(base) ? "utf8mb4" : "binary");
+  const most = Math.floor(LONGEST_KEY_BYTES / bytesPerCharacter(characterSet));
+  return longestPrefix(column) > most ? most : undefined;
 }
 
 function withPrimaryKey({ execution, table, title }: Draft, { parts }: Index): Table {
   if (primaryKeyOf(table).length > 0)
     refuse(execution, "secondPrimaryKey", `${title} already has a primary key.`, { table });
+  const unstored = table.columns.find(
+    ({ name, generated }) => generated?.stored === false && parts.some(({ column }) => column === name),
+  )?.name;
+  if (unstored !== undefined)
+    refuse(execution, "virtualPrimaryKey", `${unstored} is virtual, so it cannot be in the primary key.`, {
+      table,
+      column: unstored,
+    });
   const rowEnd = table.columns.find(({ generated }) => generated?.sql === "ROW END")?.name;
   const columns = [...new Set([...parts.map(({ column }) => column), rowEnd])].filter((name) => name !== undefined);
   return {
@@ -171,4 +190,21 @@ function freeName({ indexes }: Table, stem: string): string {
   for (let count = 2; sameLetters(name, PRIMARY) || findMember(indexes, name); count++)
     name = `${stem.slice(0, LONGEST_GENERATED_STEM)}_${count}`;
   return name;
+}
+
+/** Each key loses the column, and a key that has no other goes. */
+export function withoutKeyColumn(table: Table, name: string): Table {
+  return {
+    ...table,
+    constraints: table.constraints.flatMap((constraint) => {
+      if (constraint.kind !== "primary key") return constraint;
+      const columns = constraint.columns.filter((column) => column !== name);
+      return columns.length > 0 ? { ...constraint, columns } : [];
+    }),
+    indexes: table.indexes.flatMap((index) => {
+      const parts = index.parts.filter(({ column }) => column !== name);
+      if (parts.length === index.parts.length) return index;
+      return parts.length > 0 ? { ...index, parts } : [];
+    }),
+  };
 }

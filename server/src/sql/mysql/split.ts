@@ -4,15 +4,16 @@ import { Scanner } from "../syntax/scanner";
 import { BlockTracker, opensBody } from "./blocks";
 
 const TRIVIA = /\s+|;|#.*|--(?![^\s]).*|\/\*(?!M?!(?!999999))[^]*?\*\//y;
-const CLIENT_COMMAND = /delimiter[ \t]+(\S+).*|\\d[ \t]+(\S+).*|(?:source[ \t]|\\[^gG]).*/iy;
+/** Flyway also takes a delimiter from the line after the word. */
+const CLIENT_COMMAND = /delimiter\s+(\S+).*|\\d[ \t]+(\S+).*|(?:source[ \t]|\\[^gG]).*/iy;
 /** The client takes USE without a terminator. */
 const BARE_USE = /use[ \t]+(?:\w+|`[^`\n]+`)(?=[ \t]*\r?\n(?!\s*;))/iy;
 const CAN_BE_CUT_SHORT = /(?:create|alter|drop|rename|insert|update|delete|truncate)\b/iy;
 /** No statement outside a body holds a line that starts so. */
 const NEW_STATEMENT = String.raw`(?:(?:alter|create|drop|rename)[ \t]+table|create[ \t]+(?:unique[ \t]+)?index)\b`;
-const MARKS = String.raw`[;'"\x60#]|--(?!\S)|\/\*|\\g|\n[ \t]*(?=delimiter[ \t]+[^\s\w]|${NEW_STATEMENT})`;
-const RUNS_INTO_STATEMENT = new RegExp(String.raw`;[ \t]*\r?\n\s*${NEW_STATEMENT}`, "i");
-const QUOTE_ENDS: Readonly<Record<string, RegExp>> = { "'": /\\[^]|'/g, '"': /\\[^]|"/g, "`": /[`\n]/g };
+const MARKS = String.raw`[;'"\x60#]|--(?!\S)|\/\*|\\g|\n[ \t]*(?=delimiter[ \t]+[$;/|]+[ \t]*\r?\n|${NEW_STATEMENT})`;
+const RUNS_INTO_STATEMENT = new RegExp(String.raw`;[ \t]*\r?\n\s*(?:${NEW_STATEMENT}|insert\s+into\b)`, "i");
+const QUOTE_ENDS: Readonly<Record<string, RegExp>> = { "'": /\\[^]|'/g, '"': /\\[^]|"/g, "`": /`/g };
 const LINE_END = /[\r\n]|$/g;
 const UNFINISHED_END = /;(?=[ \t]*$)|$/gm;
 const FIRST_WORD = /\w+/y;
@@ -145,7 +146,6 @@ class Splitter {
     } else {
       let end = this.matchAt(ends, index + 1);
       while (end && end[0].length > 1) end = ends.exec(sql);
-      if (end?.[0] === "\n") return undefined;
       if (end && this.suspectQuote === undefined && RUNS_INTO_STATEMENT.test(sql.slice(index, end.index)))
         this.suspectQuote = index;
       if (end) return end.index + 1;

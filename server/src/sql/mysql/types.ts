@@ -187,7 +187,7 @@ function smallestHolding(family: string, bytes: number): string {
  * character set is widened only if that one is narrower, as the conversion suggests: the other outcome is kept too.
  */
 export function convertColumn(column: Column, { characterSet, collation }: Encoding): Column {
-  if (!holdsCharacters(baseOf(column.type))) return column;
+  if (!holdsCharacters(baseOf(column.type))) return { ...column, characterSet: undefined };
   if (characterSet === "binary")
     return { ...column, type: asBinary(column.type), characterSet: undefined, collation: undefined };
   const converted = { ...column, characterSet, collation };
