@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { TOOLS } from "../../server/src/pipelines/registry";
 import { alarmsOf, analyse, fixed, projectTexts, withEdits } from "../support/analysis";
 import { projects } from "./random-projects";
+import { PENDING } from "./support";
 
 const identity = ({ code, table, column, message }) => JSON.stringify([code, table, column, message]);
 const subject = ({ code, table, column }) => JSON.stringify([code, table, column]);
@@ -33,4 +34,22 @@ describe("for random changes", () => {
       await fc.assert(fc.asyncProperty(projects(tool), holds));
       assert.ok(checked > 0, "no fix was offered");
     });
+});
+
+it("for random changes, no fix that is offered makes a migration fail", async () => {
+  const refusals = (analysis) => alarmsOf(analysis).filter(({ pipeline }) => pipeline === undefined);
+  let rewrites = 0;
+  const holds = async (project) => {
+    const texts = projectTexts(project);
+    const analysis = await analyse(texts);
+    fc.pre(refusals(analysis).length === 0);
+    for (const fix of alarmsOf(analysis).flatMap((alarm) => alarm.fixes())) {
+      const edited = withEdits(texts, fix.edits());
+      if (edited[PENDING] === texts[PENDING] || fix.title.startsWith("Accept")) continue;
+      assert.deepEqual(refusals(await analyse(edited)).map(identity), [], `${fix.title}:\n${edited[PENDING]}`);
+      rewrites++;
+    }
+  };
+  await fc.assert(fc.asyncProperty(fc.oneof(...TOOLS.map((tool) => projects(tool))), holds));
+  assert.ok(rewrites > 0, "no rewrite was offered");
 });

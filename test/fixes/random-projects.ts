@@ -3,19 +3,44 @@ import fc from "fast-check";
 const TYPES = {
   postgres: ["int", "bigint", "numeric(8,2)", "varchar(9)", "text", "date", "timestamptz", "boolean", "jsonb"],
   mysql: ["int", "bigint", "decimal(8,2)", "varchar(9)", "text", "date", "datetime", "boolean", "json"],
+  sqlserver: ["int", "bigint", "decimal(8,2)", "nvarchar(9)", "nvarchar(max)", "date", "datetime2", "bit"],
 };
 const NAMES = ["a", "b", "c", "email", "fresh"];
-const COLUMNS = {
-  id: "int PRIMARY KEY",
-  a: "int",
-  b: "varchar(9) NOT NULL",
-  c: "decimal(8,2)",
-  updated_at: "timestamp",
-};
-const definition = Object.entries(COLUMNS)
-  .map((column) => column.join(" "))
-  .join(", ");
-const BASE = `CREATE TABLE parcels (${definition}); CREATE TABLE depots (${definition});`;
+const COLUMNS = { id: "int PRIMARY KEY", a: "int", b: "varchar(9) NOT NULL", c: "decimal(8,2)", updated_at: "" };
+
+function creation(dialect, table) {
+  const columns = { ...COLUMNS, updated_at: dialect === "postgres" ? "timestamp" : "datetime" };
+  return `CREATE TABLE ${table} (${Object.entries(columns)
+    .map((column) => column.join(" "))
+    .join(", ")});`;
+}
+
+function statementsAbout(dialect, { table, name, other, type }) {
+  const alter = (action) => `ALTER TABLE ${table} ${action};`;
+  const renames = [alter(`RENAME COLUMN ${name} TO ${other}`), alter("RENAME TO crates")];
+  const own = {
+    postgres: [...renames, alter(`ALTER ${name} TYPE ${type} USING NULL`), alter(`ALTER ${name} DROP NOT NULL`)],
+    mysql: [...renames, alter(`MODIFY ${name} ${type}`), alter(`CHANGE ${name} ${other} ${type} NOT NULL`)],
+    sqlserver: [
+      `EXEC sp_rename '${table}.${name}', '${other}', 'COLUMN';`,
+      `EXEC sp_rename '${table}', 'crates';`,
+      alter(`ALTER COLUMN ${name} ${type}`),
+      alter(`ALTER COLUMN ${name} ${type} NOT NULL`),
+    ],
+  };
+  return [
+    alter(`ADD ${name} ${type}`),
+    alter(`ADD ${name} ${type} NOT NULL`),
+    alter(`ADD ${name} int NOT NULL DEFAULT 7`),
+    alter(`DROP COLUMN ${name}`),
+    ...own[dialect],
+    `UPDATE ${table} SET ${name} = NULL;`,
+    `DELETE FROM ${table} WHERE id = 1;`,
+    `TRUNCATE TABLE ${table};`,
+    `DROP TABLE ${table};`,
+    creation(dialect, table),
+  ];
+}
 
 function statement(dialect) {
   const parts = fc.record({
@@ -24,30 +49,13 @@ function statement(dialect) {
     other: fc.constantFrom(...NAMES),
     type: fc.constantFrom(...TYPES[dialect]),
   });
-  const either = (postgres, mysql) => (dialect === "postgres" ? postgres : mysql);
-  return parts.chain(({ table, name, other, type }) =>
-    fc.constantFrom(
-      ...[
-        `ADD ${name} ${type}`,
-        `ADD ${name} ${type} NOT NULL`,
-        `ADD ${name} int NOT NULL DEFAULT 7`,
-        `DROP ${name}`,
-        `RENAME COLUMN ${name} TO ${other}`,
-        either(`ALTER ${name} TYPE ${type} USING NULL`, `MODIFY ${name} ${type}`),
-        either(`ALTER ${name} DROP NOT NULL`, `MODIFY ${name} ${type} NOT NULL`),
-        "RENAME TO crates",
-      ].map((action) => `ALTER TABLE ${table} ${action};`),
-      `UPDATE ${table} SET ${name} = NULL;`,
-      `DELETE FROM ${table} WHERE id = 1;`,
-      `TRUNCATE ${table};`,
-      `DROP TABLE ${table};`,
-      `CREATE TABLE ${table} (${definition});`,
-    ),
-  );
+  return parts.chain((chosen) => fc.constantFrom(...statementsAbout(dialect, chosen)));
 }
 
 function job(dialect, strategy) {
-  const schema = dialect === "postgres" ? "public" : "app";
+  const [driver, schema] = { postgres: ["postgres", "public"], mysql: ["mysql", "app"], sqlserver: ["mssql", "dbo"] }[
+    dialect
+  ];
   const transformers = { b: "generateStringConfig", c: "transformFloat64Config", a: "generateInt64Config" };
   const mappings = ["parcels", "depots"].flatMap((table) =>
     Object.keys(COLUMNS).map((column) => ({
@@ -61,7 +69,7 @@ function job(dialect, strategy) {
     newColumnAdditionStrategy: strategy ? { [strategy]: {} } : {},
     columnRemovalStrategy: { haltJob: {} },
   };
-  return JSON.stringify({ job: { source: { options: { [dialect]: options } }, mappings } }, undefined, 2);
+  return JSON.stringify({ job: { source: { options: { [driver]: options } }, mappings } }, undefined, 2);
 }
 
 /** A pending migration of random statements, of which some are refused, and a pipeline of the tool. */
@@ -78,7 +86,10 @@ export function projects(tool, warehouses = tool.warehouses?.supported) {
       .tuple(settings, fc.array(statement(dialect), { minLength: 1, maxLength: 6 }))
       .map(([{ pipeline, files }, statements]) => ({
         dialect,
-        migrations: [BASE, statements.join("\n")],
+        migrations: [
+          creation(dialect, "parcels") + creation(dialect, "depots"),
+          statements.join(dialect === "sqlserver" ? "\nGO\n" : "\n"),
+        ],
         pipeline: { tool: tool.id, ...pipeline },
         files,
       }));

@@ -61,9 +61,8 @@ export function warehouseOf(remedy: Evolution, pipeline: PipelineSettings, diale
 export function marksOf(consequence: Consequence, pipeline: PipelineSettings, { steps }: Evolution): string[] {
   const { code, table, column, cause } = consequence;
   const subject = [pipeline.name, pipeline.tool, pipeline.warehouse, code, table, column];
-  const change = cause
-    ? [posix.relative(posix.join(cause.place.file, "../.."), cause.place.file), factsOf(cause.change)]
-    : [];
+  // Some runners name a migration by its folder.
+  const change = cause ? [cause.place.file.split("/").slice(-2), factsOf(cause.change)] : [];
   return steps.map(({ when, step }) =>
     createHash("sha256")
       .update(JSON.stringify([subject, change, when, describeStep(step)]))

@@ -14,11 +14,11 @@ export function expandAndContract(site: Site, cursor: string | undefined): Rewri
   if ((change.kind !== "renameColumn" && change.kind !== "retypeColumn") || change.column.generated) return undefined;
   const { table } = change;
   // One clause may both rename and retype.
-  const states = (site.steps[0]?.changes ?? []).flatMap(({ change: other, place }) =>
-    place.start === cause.place.start && "column" in other && "before" in other && other.table.id === table.id
-      ? [other]
-      : [],
-  );
+  const states = (site.steps[0]?.changes ?? [])
+    .filter(({ place }) => place.start === cause.place.start)
+    .flatMap(({ change: other }) =>
+      "column" in other && "before" in other && other.table.id === table.id ? other : [],
+    );
   const [{ before } = change, { column } = change] = [states[0], states.at(-1)];
   const name = column.name === before.name ? freshColumnName(site, table, column.name) : column.name;
   const quoted = quoteIfNeeded(dialect, name);
