@@ -8,7 +8,7 @@ type SettingPath = readonly (string | number)[];
 type Configuration = Pick<PipelineInput, "files" | "configurationFile" | "settings">;
 
 function nodeAt(text: string, { settings }: Configuration, path: SettingPath): Node | undefined {
-  const node: unknown = parseDocument(text).getIn(["pipelines", settings.name, ...path], true);
+  const node = parseDocument(text).getIn(["pipelines", settings.name, ...path], true);
   return isNode(node) ? node : undefined;
 }
 
