@@ -12,6 +12,8 @@ const RACK = `${BIN} CREATE TABLE rack (id int PRIMARY KEY, bin_id int, CONSTRAI
 const EVERYWHERE = [
   ["a new column", BIN, "INSERT INTO bin VALUES (1, 2)", "ALTER TABLE bin ADD label varchar(8)", "bin.label", /staging has column bin.label \(.*\(8\)\), which the migrations do not create/],
   ["a lost column", BIN, "", "ALTER TABLE bin DROP COLUMN size", "bin.size", /staging lacks column bin.size/],
+  ["a column with its index", BIN, "", "ALTER TABLE bin ADD code int; CREATE INDEX by_code ON bin (code)", "bin.code", /with index by_code/],
+  ["a column that took its index with it", `${BIN} CREATE INDEX by_size ON bin (size);`, "", "ALTER TABLE bin DROP COLUMN size", "bin.size", /lacks.*with index by_size/],
   ["a new table", BIN, "", "CREATE TABLE bin_backup (id int)", "bin_backup"],
   ["a lost table", RACK, "", "DROP TABLE rack", "rack"],
   ["a lost view", `${BIN} CREATE VIEW big AS SELECT id FROM bin WHERE size > 9;`, "", "DROP VIEW big", "big", /lacks view big/],
@@ -50,6 +52,8 @@ const POSTGRES = [
   ["the host's schemas", "CREATE SCHEMA stock; CREATE TABLE stock.bin (id int);", "CREATE SCHEMA cron; CREATE TABLE cron.job (id int); CREATE TABLE public.scratch (id int)", "CREATE TABLE stock.spare (id int)", "spare"],
   ["partitions", "CREATE TABLE scan (day date PRIMARY KEY, n int) PARTITION BY RANGE (day); CREATE TABLE scan_rest PARTITION OF scan DEFAULT; CREATE INDEX ON scan (n); CREATE TABLE note (day date REFERENCES scan);", "CREATE TABLE scan_30 PARTITION OF scan FOR VALUES FROM ('2030-01-01') TO ('2031-01-01')", "ALTER TABLE scan ADD by text", "scan.by"],
   ["child tables", `${BIN} CREATE TABLE cold_bin (degrees int) INHERITS (bin);`, "CREATE TABLE bin_2030 () INHERITS (bin)", "ALTER TABLE bin ADD x int", "bin.x"],
+  ["an exclusion", "CREATE TABLE bin (a int4range, b int4range, EXCLUDE USING gist (a WITH &&));", "", "ALTER TABLE bin ADD EXCLUDE USING gist (b WITH &&) DEFERRABLE", "bin", /\(USING gist \(b WITH &&\) DEFERRABLE\)/],
+  ["a new type", BIN, "", "CREATE TYPE heat AS ENUM ('dry')", "", /has type heat/],
   ["a domain", "CREATE DOMAIN code AS varchar(4) NOT NULL; CREATE TABLE bin (c code);", "", "ALTER DOMAIN code DROP NOT NULL", "", /type code differs/],
   ["what the replay cannot follow", `${BIN} CREATE TABLE tenants (name text); INSERT INTO tenants VALUES ('a'); DO $$ DECLARE n text; BEGIN FOR n IN SELECT name FROM tenants LOOP EXECUTE format('CREATE TABLE stock_%s (id int)', n); END LOOP; END $$;`, "", "ALTER TABLE bin ADD x int", "bin.x"],
 ];

@@ -14,21 +14,25 @@ const QUALIFIER = /^(?:"(?:[^"]|"")*"|[\w$]+)\./;
 /** The live column in the replay's words: `column` itself, but for what differs in meaning. */
 export function alignColumn(sides: Sides, table: Table, column: Column, live: Column): Column {
   const { expected } = sides;
-  const retyped = ![column.type, column.alternativeType ?? column.type].some((type) =>
-    sameType(sides, type, live.type),
-  );
+  const retyped =
+    !sameType(sides, column.type, live.type) && !sameType(sides, column.alternativeType ?? column.type, live.type);
   const [was, is] = [column.generated, live.generated];
-  const regenerated = was && is ? was.stored !== is.stored || expressionsDiffer(expected, table, was, is) : was !== is;
-  const differences: Partial<Column> = {
-    ...(retyped && { type: live.type }),
-    ...((retyped || collationDiffers(column, live)) && { characterSet: live.characterSet, collation: live.collation }),
-    ...(column.nullable !== live.nullable && { nullable: live.nullable }),
-    ...(defaultsDiffer(expected, table, column, live) && { default: live.default }),
-    ...(column.identity !== live.identity && { identity: live.identity }),
-    ...(regenerated && { generated: live.generated }),
-    ...(!column.touchedOnUpdate !== !live.touchedOnUpdate && { touchedOnUpdate: live.touchedOnUpdate }),
-  };
-  return Object.keys(differences).length === 0 ? column : { ...column, ...differences };
+  let aligned = column;
+  if (retyped || collationDiffers(column, live))
+    aligned = {
+      ...aligned,
+      type: retyped ? live.type : column.type,
+      characterSet: live.characterSet,
+      collation: live.collation,
+    };
+  if (column.nullable !== live.nullable) aligned = { ...aligned, nullable: live.nullable };
+  if (defaultsDiffer(expected, table, column, live)) aligned = { ...aligned, default: live.default };
+  if (column.identity !== live.identity) aligned = { ...aligned, identity: live.identity };
+  if (was && is ? was.stored !== is.stored || expressionsDiffer(expected, table, was, is) : was !== is)
+    aligned = { ...aligned, generated: is };
+  if (!column.touchedOnUpdate !== !live.touchedOnUpdate)
+    aligned = { ...aligned, touchedOnUpdate: live.touchedOnUpdate };
+  return aligned;
 }
 
 export function sameType({ expected, live }: Sides, a: string, b: string): boolean {
@@ -72,9 +76,11 @@ function sameForeignType(a: string, b: string): boolean {
 
 /** What the files leave to the server's defaults is no drift. */
 function collationDiffers(column: Column, live: Column): boolean {
-  const differs = (stated?: string, found?: string): boolean =>
-    stated !== undefined && found !== undefined && foldCollation(stated) !== foldCollation(found);
-  return differs(column.characterSet, live.characterSet) || differs(column.collation, live.collation);
+  return nameDiffers(column.characterSet, live.characterSet) || nameDiffers(column.collation, live.collation);
+}
+
+function nameDiffers(stated?: string, found?: string): boolean {
+  return stated !== undefined && found !== undefined && foldCollation(stated) !== foldCollation(found);
 }
 
 function foldCollation(name: string): string {

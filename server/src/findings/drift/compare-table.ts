@@ -3,7 +3,15 @@ import type { Change } from "../../schema/change";
 import { diffTable } from "../../schema/diff";
 import type { Column, Table } from "../../schema/table";
 import { alignColumn, type Sides } from "./columns";
-import { isConstraint, isPrimaryKey, memberChanges, MemberMatcher, type MemberDifference } from "./members";
+import {
+  columnsOf,
+  isConstraint,
+  isPrimaryKey,
+  memberChanges,
+  MemberMatcher,
+  membersOf,
+  type MemberDifference,
+} from "./members";
 
 /** One thing that differs. Its changes lead from the replay to the database, and use the replay's ids. */
 export interface Difference {
@@ -12,6 +20,8 @@ export interface Difference {
   readonly table?: Table;
   readonly column?: { readonly expected?: Column; readonly live?: Column };
   readonly member?: MemberDifference;
+  /** The keys and indexes that came, or went, with a column. */
+  readonly along?: readonly MemberDifference[];
 }
 
 export interface TableComparison {
@@ -41,7 +51,7 @@ export function compareTable(sides: Sides, table: Table, live: Table, sight: Tab
   if (table.view || table.partition) return { actual: table, differences: [] };
 
   const columns = alignColumns(sides, table, live, sight);
-  const all = [...table.constraints, ...table.indexes];
+  const all = membersOf(table);
   const { members, differences } = sight.partial
     ? { members: all, differences: [] }
     : new MemberMatcher(sides.expected, table, live, sight.actionsHidden).compare();
@@ -64,8 +74,10 @@ export function compareTable(sides: Sides, table: Table, live: Table, sight: Tab
   return {
     actual,
     differences: [
-      ...columnDifferences(table, actual),
-      ...differences.map((member) => memberDifference(table, actual, member)),
+      ...withMembersFolded(
+        columnDifferences(table, actual),
+        differences.map((member) => memberDifference(table, actual, member)),
+      ),
       ...(reidentified ? [identity] : []),
     ],
   };
@@ -73,20 +85,27 @@ export function compareTable(sides: Sides, table: Table, live: Table, sight: Tab
 
 /** Columns are matched by name, and keep the replay's order. */
 function alignColumns(sides: Sides, table: Table, live: Table, sight: TableSight): Column[] {
-  const unmatched = new Set(live.columns);
-  // What a column merely inherits from its table is the server's choice, and has no place in a message or a fix.
-  const asWritten = (column: Column): Column =>
-    column.collation !== undefined && column.collation === live.collation
-      ? { ...column, characterSet: undefined, collation: undefined }
-      : column;
-  const known = table.columns.flatMap((column, at) => {
-    const inPlace = live.columns[at];
+  const [aligned, matched]: [Column[], Column[]] = [[], []];
+  for (const column of table.columns) {
+    const inPlace = live.columns[matched.length];
     const other = inPlace?.name === column.name ? inPlace : findColumn(sides.expected.dialect, live, column.name);
-    if (!other) return sight.partial ? column : [];
-    unmatched.delete(other);
-    return alignColumn(sides, table, column, column.characterSet === undefined ? asWritten(other) : other);
-  });
-  return [...known, ...[...unmatched].map((column, at) => ({ ...asWritten(column), id: table.lastColumnId + at + 1 }))];
+    if (other) {
+      matched.push(other);
+      aligned.push(
+        alignColumn(sides, table, column, column.characterSet === undefined ? asWritten(live, other) : other),
+      );
+    } else if (sight.partial) aligned.push(column);
+  }
+  if (matched.length === live.columns.length) return aligned;
+  const extra = live.columns.filter((column) => !matched.includes(column));
+  return [...aligned, ...extra.map((column, at) => ({ ...asWritten(live, column), id: table.lastColumnId + at + 1 }))];
+}
+
+/** What a column merely inherits from its table is the server's choice, and has no place in a message or a fix. */
+function asWritten({ collation }: Table, column: Column): Column {
+  return collation !== undefined && column.collation === collation
+    ? { ...column, characterSet: undefined, collation: undefined }
+    : column;
 }
 
 function columnDifferences(table: Table, actual: Table): Difference[] {
@@ -114,6 +133,26 @@ function finerChanges(table: Table, found: readonly Change[], before?: Column, c
   return (["retypeColumn", "changeDefault"] as const)
     .filter((kind) => differs[kind] && !found.some((change) => change.kind === kind))
     .map((kind) => ({ kind, table, column, before }));
+}
+
+/** A column that was added or dropped takes its keys and indexes with it, and that is one thing to report. */
+function withMembersFolded(columns: readonly Difference[], members: readonly Difference[]): Difference[] {
+  const loose = new Set(members);
+  const folded = columns.map((difference): Difference => {
+    const { expected, live } = difference.column ?? {};
+    if (expected && live) return difference;
+    const along = [...loose].filter((other) => {
+      const member = live ? other.member?.live : other.member?.expected;
+      return member && columnsOf(member).includes((live ?? expected)?.name ?? "") && loose.delete(other);
+    });
+    const changes = along.flatMap((other) => other.changes);
+    return {
+      ...difference,
+      changes: live ? [...difference.changes, ...changes] : [...changes, ...difference.changes],
+      along: along.flatMap(({ member }) => member ?? []),
+    };
+  });
+  return [...folded, ...loose];
 }
 
 function memberDifference(before: Table, table: Table, member: MemberDifference): Difference {

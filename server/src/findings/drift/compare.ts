@@ -1,4 +1,4 @@
-import { allTables, findTable, keyOf, withoutTable, withTable, type Catalog } from "../../schema/catalog";
+import { allTables, withoutTable, withTable, type Catalog } from "../../schema/catalog";
 import { DEFAULT_SCHEMAS } from "../../schema/dialect-name";
 import type { UserType } from "../../schema/objects";
 import type { QualifiedName, Table } from "../../schema/table";
@@ -7,6 +7,7 @@ import { sameType, type Sides } from "./columns";
 import { compareTable, type Difference } from "./compare-table";
 import { underReplayNames } from "./home";
 import type { Observation } from "./observation";
+import { tableFinder } from "./whole-catalog";
 
 /** What is ours to compare. */
 export interface Scope {
@@ -38,13 +39,14 @@ export function compareCatalogs(expected: Catalog, observation: Observation, sco
   const withViews = !observation.scripted || live.tables.some((table) => table.view !== undefined);
   const known = ours.filter((table) => !table.uncertain && !scope.isIgnored(table) && (withViews || !table.view));
   const compared = known.filter(({ schema }) => covers(schema));
-  const types = typeDifferences(sides, scope, ours);
+  const [findLive, isOurs] = [tableFinder(live), ownership(expected, scope)];
+  const types = typeDifferences(sides, scope, isOurs);
   const differences: Difference[] = [...types.differences];
   const unseen: Table[] = [];
   let actual = types.actual;
 
   for (const table of compared) {
-    const other = findTable(live, table);
+    const other = findLive(table);
     const partial = isPartlyHidden(observation, table, other);
     if (partial) unseen.push(table);
     if (other && !other.uncertain) {
@@ -54,11 +56,11 @@ export function compareCatalogs(expected: Catalog, observation: Observation, sco
       differences.push(...result.differences);
     } else if (!other && !partial && !mayHaveTable(live, table.name)) {
       actual = withoutTable(actual, table.id);
-      if (!table.parents?.some((parent) => !findTable(live, parent)))
+      if (!table.parents?.some((parent) => !findLive(parent)))
         differences.push({ changes: [{ kind: "dropTable", table }], table });
     }
   }
-  for (const stray of strayTables(sides, scope, ours)) {
+  for (const stray of strayTables(sides, isOurs)) {
     const table = { ...stray, id: actual.lastTableId + 1 };
     actual = withTable(actual, table);
     differences.push({ changes: [{ kind: "createTable", table }], table });
@@ -75,12 +77,12 @@ function isPartlyHidden({ limitedSight }: Observation, table: Table, live: Table
   );
 }
 
-function strayTables({ expected, live }: Sides, scope: Scope, ours: readonly Table[]): Table[] {
-  const isOurs = ownership(expected, scope, ours);
+function strayTables({ expected, live }: Sides, isOurs: (name: QualifiedName) => boolean): Table[] {
+  const findExpected = tableFinder(expected);
   // Partitions and child tables are made at run time, by a job or an extension.
   return allTables(live).filter(
     (table) =>
-      !findTable(expected, table) &&
+      !findExpected(table) &&
       !table.parents?.length &&
       !table.temporary &&
       !table.uncertain &&
@@ -90,30 +92,27 @@ function strayTables({ expected, live }: Sides, scope: Scope, ours: readonly Tab
 }
 
 /** A schema is ours when the files keep a table in it, unless it is one that the host has tables in. */
-function ownership(
-  { dialect }: Catalog,
-  { initial, isIgnored, later }: Scope,
-  ours: readonly Table[],
-): (name: QualifiedName) => boolean {
-  const schemaKey = ({ schema }: QualifiedName): string => keyOf(dialect, { schema, name: "" });
-  const owned = new Set(
-    [...ours, ...(later?.tables.values() ?? [])]
-      .filter(({ id, temporary }) => !temporary && !initial.tables.has(id))
-      .map(schemaKey),
-  );
-  for (const table of initial.tables.values())
-    if (table.schema !== DEFAULT_SCHEMAS[dialect]) owned.delete(schemaKey(table));
-  return (name) => owned.has(schemaKey(name)) && !isIgnored(name);
+function ownership(expected: Catalog, { initial, isIgnored, later }: Scope): (name: QualifiedName) => boolean {
+  const { dialect } = expected;
+  const fold = (schema: string | null): string | null | undefined =>
+    dialect === "sqlserver" ? schema?.toLowerCase() : schema;
+  const owned = new Set<ReturnType<typeof fold>>();
+  for (const { id, schema, temporary } of [...expected.tables.values(), ...(later?.tables.values() ?? [])])
+    if (!temporary && !initial.tables.has(id)) owned.add(fold(schema));
+  for (const { schema } of initial.tables.values()) if (schema !== DEFAULT_SCHEMAS[dialect]) owned.delete(fold(schema));
+  return (name) => owned.has(fold(name.schema)) && !isIgnored(name);
 }
 
 function typeDifferences(
   sides: Sides,
   scope: Scope,
-  ours: readonly Table[],
+  isOurs: (name: QualifiedName) => boolean,
 ): Pick<Comparison, "actual" | "differences"> {
   const { expected, live } = sides;
-  const isOurs = ownership(expected, scope, ours);
-  const sure = expected.possibleTables.isEmpty() && !ours.some((table) => table.uncertain);
+  // What we could not follow may have made types too.
+  const sure =
+    expected.possibleTables.size === scope.initial.possibleTables.size &&
+    !expected.tables.some((table) => table.uncertain === true);
   const differences: Difference[] = [];
   let { types } = expected;
   for (const key of new Set([...expected.types.keys(), ...live.types.keys()].sort())) {

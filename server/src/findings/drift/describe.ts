@@ -15,14 +15,22 @@ export interface Description {
 
 const LONGEST_QUOTE = 160;
 
-export function describe(dialect: DialectName, { changes, table, column, member }: Difference): Description {
+export function describe(
+  dialect: DialectName,
+  { changes, table, column, member, along = [] }: Difference,
+): Description {
   const [first] = changes;
   if (!table) return first?.kind === "changeType" ? describeType(dialect, first.before, first.after) : { subject: "" };
   const name = displayName(dialect, table);
   if (column) {
     const { expected, live } = column;
     const subject = `column ${name}.${(live ?? expected)?.name ?? ""}`;
-    if (!expected || !live) return { subject, live: live?.type, expected: expected?.type };
+    const members = along
+      .flatMap((each) => each.live ?? each.expected ?? [])
+      .map((each) => `, with ${kindOf(each)} ${each.name}`)
+      .join("");
+    if (!expected || !live)
+      return { subject, live: live && live.type + members, expected: expected && expected.type + members };
     const [was, is] = [traitsOf(expected), traitsOf(live)];
     const unlike = (traits: string[], others: string[]): string =>
       traits.filter((trait, at) => trait !== others[at]).join(", ");
@@ -30,7 +38,7 @@ export function describe(dialect: DialectName, { changes, table, column, member 
   }
   const either = member?.expected ?? member?.live;
   if (member && either) {
-    const kind = isConstraint(either) ? either.kind.replace(/unique|check|exclusion/, "$& constraint") : "index";
+    const kind = kindOf(either);
     const subject = kind === "primary key" ? `primary key of ${name}` : `${kind} ${either.name} on ${name}`;
     return {
       subject,
@@ -56,6 +64,10 @@ export function driftSentence(connection: string, { subject, live, expected }: D
 export function changeSentence({ subject, live, expected }: Description): string {
   if (expected === undefined) return `Added ${subject}${aside(live)}`;
   return live === undefined ? `Dropped ${subject}` : `Changed ${subject} from ${expected} to ${live}`;
+}
+
+function kindOf(member: Member): string {
+  return isConstraint(member) ? member.kind.replace(/unique|check|exclusion/, "$& constraint") : "index";
 }
 
 function aside(detail = ""): string {

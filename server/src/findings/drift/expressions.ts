@@ -14,6 +14,7 @@ export function defaultsDiffer(catalog: Catalog, table: Table, column: Column, l
   const [expected, found] = [column.default, live.default];
   if (expected?.sql === found?.sql) return false;
   if (!expected || !found) return true;
+  if (expected.constant !== undefined && expected.constant === found.constant) return false;
   const [a, b] = [defaultTerm(catalog, expected), defaultTerm(catalog, found)];
   if (a.kind !== "constant" || b.kind !== "constant") return new TermComparison(catalog, table, expected).differ(a, b);
   return constantsDiffer(catalog, column.type, a.value ?? "", b.value ?? "");

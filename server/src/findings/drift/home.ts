@@ -1,7 +1,8 @@
 import { Map as ImmutableMap } from "immutable";
-import { allTables, emptyCatalog, findTable, keyOf, withTable, type Catalog } from "../../schema/catalog";
+import { allTables, emptyCatalog, findTable, keyOf, type Catalog } from "../../schema/catalog";
 import type { QualifiedName, Table } from "../../schema/table";
 import type { Observation } from "./observation";
+import { catalogWith } from "./whole-catalog";
 
 export interface Homed {
   readonly live: Catalog;
@@ -54,5 +55,5 @@ function renamed(catalog: Catalog, rename: (name: QualifiedName) => QualifiedNam
     ...emptyCatalog(catalog.dialect),
     types: ImmutableMap(types.map((type) => [keyOf(catalog.dialect, type), type])),
   };
-  return allTables(catalog).map(follow).reduce(withTable, start);
+  return catalogWith(start, allTables(catalog).map(follow));
 }

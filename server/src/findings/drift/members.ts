@@ -27,6 +27,15 @@ export function isConstraint(member: Member): member is Constraint {
   return "kind" in member;
 }
 
+export function membersOf({ constraints, indexes }: Table): Member[] {
+  return [...constraints, ...indexes];
+}
+
+export function columnsOf(member: Member): readonly string[] {
+  if (isConstraint(member)) return member.columns;
+  return member.parts.flatMap(({ column, expression }) => column ?? expression?.columns ?? []);
+}
+
 export function memberChanges(table: Table, { expected, live }: MemberDifference): Change[] {
   const change = (member: Member, verb: "add" | "drop"): Change =>
     isConstraint(member)
@@ -49,9 +58,22 @@ export class MemberMatcher {
   }
 
   compare(): MemberComparison {
-    const all = [...this.table.constraints, ...this.table.indexes];
-    const missing = new Set(all.filter((member) => this.counts(member)));
-    const extra = new Set([...this.live.constraints, ...this.live.indexes].filter((member) => this.counts(member)));
+    const all = membersOf(this.table);
+    const [known, found] = [
+      all.filter((member) => this.counts(member)),
+      membersOf(this.live).filter((member) => this.counts(member)),
+    ];
+    const isKept = (member: Member): boolean =>
+      found.some(
+        (other) =>
+          other.name === member.name && this.sameMeaning(member, other) && isConstraint(member) === isConstraint(other),
+      );
+    return known.length === found.length && known.every(isKept)
+      ? { members: all, differences: [] }
+      : this.pairUp(all, new Set(known), new Set(found));
+  }
+
+  private pairUp(all: readonly Member[], missing: Set<Member>, extra: Set<Member>): MemberComparison {
     const pair = (fits: (expected: Member, live: Member) => boolean): [Member, Member][] =>
       [...missing].flatMap((expected) => {
         const live = [...extra].find((other) => fits(expected, other));
@@ -124,7 +146,7 @@ export class MemberMatcher {
       method(a) === method(b) &&
       a.parts.length === b.parts.length &&
       a.parts.every((part, at) => this.samePart(part, b.parts[at] ?? {})) &&
-      this.sameNames((a.included ?? []).toSorted(), (b.included ?? []).toSorted()) &&
+      (a.included === b.included || this.sameNames((a.included ?? []).toSorted(), (b.included ?? []).toSorted())) &&
       !this.differ(a.where, b.where)
     );
   }
@@ -160,10 +182,10 @@ export class MemberMatcher {
           ?.parts.slice(0, columns.length)
           .map(({ column }) => column ?? "") ?? [],
       );
-    const { constraints, indexes } = this.live;
     return (
-      constraints.some(({ kind, columns: keyed }) => kind === "foreign key" && this.sameNames(keyed, columns)) &&
-      ![...constraints, ...indexes].some(leads)
+      this.live.constraints.some(
+        ({ kind, columns: keyed }) => kind === "foreign key" && this.sameNames(keyed, columns),
+      ) && !membersOf(this.live).some(leads)
     );
   }
 

@@ -48,13 +48,17 @@ export function isResolved(
   return !remaining.some((other) => concernsSame(sides.live, live, difference, other));
 }
 
-function concernsSame({ dialect }: Catalog, live: Table, { column, member }: Difference, other: Difference): boolean {
+function concernsSame(
+  { dialect }: Catalog,
+  live: Table,
+  { column, member, along = [] }: Difference,
+  other: Difference,
+): boolean {
   if (column) {
     const name = (live.columns.find(({ id }) => id === column.live?.id) ?? column.live ?? column.expected)?.name ?? "";
     const sides = [other.column?.live ?? [], other.column?.expected ?? []].flat();
-    return findColumn(dialect, { ...live, columns: sides }, name) !== undefined;
-  }
-  if (!member) return true;
-  const names = [member.expected?.name, member.live?.name];
+    if (findColumn(dialect, { ...live, columns: sides }, name)) return true;
+  } else if (!member) return true;
+  const names = (member ? [member] : along).flatMap((each) => [each.expected?.name, each.live?.name]);
   return [other.member?.expected, other.member?.live].some((one) => one !== undefined && names.includes(one.name));
 }

@@ -1,4 +1,5 @@
-import { emptyCatalog, withTable, type Catalog } from "../../schema/catalog";
+import { catalogWith } from "../../findings/drift/whole-catalog";
+import { emptyCatalog, type Catalog } from "../../schema/catalog";
 import type { Column, Constraint, Expression, Index, ReferentialAction, Table } from "../../schema/table";
 import { groupRows, sortedBy, text } from "../rows";
 import type { TextRow } from "../session";
@@ -13,12 +14,12 @@ const NUMERIC_TYPE = /^(?:\w*int|decimal|float|double|year|bit)\b/;
 export function buildCatalog(flavour: Flavour, rows: CatalogRows): Catalog {
   const groups = new Map(Object.entries(rows).map(([kind, all]) => [kind, groupRows(all, "owner")]));
   const tables = rows.tables.filter((row) => row.kind !== "SEQUENCE" && row.kind !== "TEMPORARY");
-  return tables
+  const built = tables
     .toSorted((a, b) => (text(a, "owner") < text(b, "owner") ? -1 : 1))
-    .reduce((catalog, row, position) => {
-      const owned = (kind: keyof CatalogRows): TextRow[] => groups.get(kind)?.get(text(row, "owner")) ?? [];
-      return withTable(catalog, tableOf(flavour, position + 1, row, owned));
-    }, emptyCatalog(flavour));
+    .map((row, position) =>
+      tableOf(flavour, position + 1, row, (kind) => groups.get(kind)?.get(text(row, "owner")) ?? []),
+    );
+  return catalogWith(emptyCatalog(flavour), built);
 }
 
 function tableOf(flavour: Flavour, id: number, row: TextRow, owned: (kind: keyof CatalogRows) => TextRow[]): Table {

@@ -1,5 +1,6 @@
 import { Map as ImmutableMap, Set as ImmutableSet } from "immutable";
-import { emptyCatalog, keyOf, withTable, type Catalog } from "../../schema/catalog";
+import { catalogWith } from "../../findings/drift/whole-catalog";
+import { emptyCatalog, keyOf, type Catalog } from "../../schema/catalog";
 import type { UserType } from "../../schema/objects";
 import type {
   Column,
@@ -25,6 +26,7 @@ const IDENTITIES: Codes<Column["identity"]> = { a: "always", d: "by default" };
 const REPLICA_IDENTITIES: Codes<Table["replicaIdentity"]> = { n: "nothing", f: "full" };
 const STRATEGIES: Codes<string> = { r: "range", l: "list", h: "hash" };
 const TYPE_KINDS: Codes<UserType["kind"]> = { e: "enum", d: "domain", c: "composite", r: "range" };
+const EXCLUSION_WRAPPING = /^EXCLUDE |(?<=\)) DEFERRABLE(?: INITIALLY DEFERRED)?$/g;
 const CAST = String.raw`(?:::(?:[\w .]|"[^"]*"|\([\d,]+\)|\[\])+)`;
 const CONSTANT = new RegExp(String.raw`^(?:'([^']*(?:''[^']*)*)'|(-?[\d.]+|true|false))${CAST}?$`);
 const NULL = new RegExp(`^NULL${CAST}*$`);
@@ -50,9 +52,9 @@ export class CatalogBuilder {
       types: ImmutableMap(types.map((row) => [keyOf("postgres", this.nameOf(row)), this.type(row)])),
       extensions: ImmutableMap(extensions.map((row) => [text(row, "name"), text(row, "schema")])),
     };
-    return tables.reduce(
-      (catalog, row) => (row.foreign === "t" ? catalog : withTable(catalog, this.table(row))),
+    return catalogWith(
       start,
+      tables.filter((row) => row.foreign !== "t").map((row) => this.table(row)),
     );
   }
 
@@ -73,21 +75,22 @@ export class CatalogBuilder {
   private table(row: TextRow): Table {
     const oid = text(row, "oid");
     const kind = TABLE_KINDS[text(row, "kind")] ?? "table";
+    const { schema, name } = this.nameOf(row);
     const columns = this.columns(oid);
     const parents = this.owned("parents", oid).flatMap((link) => this.names.get(text(link, "parent")) ?? []);
     const [key] = this.owned("partitionKeys", oid);
     const [constraints, indexes] = [this.owned("constraints", oid), this.owned("indexes", oid)];
     const backing = new Set(constraints.filter((other) => other.kind !== "f").map(({ index }) => index));
-    const identity = row.identity === "i" ? indexes.find((index) => index.identity === "t") : undefined;
     return {
-      ...this.nameOf(row),
       id: Number(oid),
+      schema,
+      name,
       kind,
       columns,
       lastColumnId: columns.at(-1)?.id ?? 0,
       // A key to a partitioned table has a hidden copy for each of the target's partitions.
       constraints: constraints
-        .filter(({ parent }) => parent === "0" || !constraints.some((other) => other.oid === parent))
+        .filter(({ parent }) => parent === null || !constraints.some((other) => other.oid === parent))
         .map((constraint) => this.constraint(constraint, indexes)),
       indexes: indexes.filter((index) => !backing.has(index.oid)).map((index) => this.index(index)),
       triggers: [],
@@ -99,15 +102,16 @@ export class CatalogBuilder {
         strategy: STRATEGIES[text(key, "strategy")] ?? "",
         columns: this.columnNames(oid, key.columns),
       },
-      replicaIdentity: identity
-        ? { index: this.indexName(identity.oid) }
-        : kind === "table"
-          ? REPLICA_IDENTITIES[text(row, "identity")]
-          : undefined,
+      replicaIdentity: kind === "table" ? this.replicaIdentity(row, indexes) : undefined,
       view: kind.endsWith("view")
         ? { sql: text(row, "definition").trim().replace(/;$/, ""), reads: this.reads(oid) }
         : undefined,
     };
+  }
+
+  private replicaIdentity(table: TextRow, indexes: readonly TextRow[]): Table["replicaIdentity"] {
+    const index = indexes.find(({ identity }) => identity === "t");
+    return index ? { index: this.indexName(index.oid) } : REPLICA_IDENTITIES[text(table, "identity")];
   }
 
   private reads(view: string): ViewSource[] {
@@ -118,9 +122,9 @@ export class CatalogBuilder {
   }
 
   private columns(owner: string): Column[] {
-    const expressions = new Map(this.owned("defaults", owner).map((row) => [row.number, text(row, "sql")]));
+    const defaults = this.owned("defaults", owner);
     return sortedBy(this.owned("columns", owner), "number").map((row) => {
-      const sql = expressions.get(row.number);
+      const sql = defaults.find(({ number }) => number === row.number)?.sql;
       return {
         id: Number(row.number),
         name: text(row, "name"),
@@ -130,7 +134,7 @@ export class CatalogBuilder {
         identity: IDENTITIES[text(row, "identity")],
         generated: row.generated ? { sql: sql ?? "", stored: row.generated === "s" } : undefined,
         collation: row.collation ?? undefined,
-        inherited: row.parents === "0" ? undefined : { count: Number(row.parents), local: row.local === "t" },
+        inherited: row.parents === null ? undefined : { count: Number(row.parents), local: row.local !== "f" },
       };
     });
   }
@@ -151,7 +155,7 @@ export class CatalogBuilder {
         onDelete: ACTIONS[text(row, "on_delete")] ?? "no action",
         onUpdate: ACTIONS[text(row, "on_update")] ?? "no action",
       },
-      expression: kind === "check" ? { sql: text(row, "sql"), columns } : undefined,
+      expression: row.sql === null ? undefined : { sql: text(row, "sql").replace(EXCLUSION_WRAPPING, ""), columns },
       deferrable: row.deferrable === "t" || undefined,
       inherited: row.local === "f" || undefined,
       noInherit: (kind === "check" && row.no_inherit === "t") || undefined,
@@ -166,9 +170,8 @@ export class CatalogBuilder {
     const parts = numbersIn(row.columns)
       .slice(0, Number(row.key_count))
       .map((number, at) => ({
-        ...(number === "0"
-          ? { expression: { sql: printed[at] ?? "" } }
-          : { column: this.columnNames(text(row, "owner"), number)[0] }),
+        column: number === "0" ? undefined : this.columnNames(text(row, "owner"), number)[0],
+        expression: number === "0" ? { sql: printed[at] ?? "" } : undefined,
         descending: Number(options[at]) % 2 === 1 || undefined,
       }));
     return {
@@ -193,7 +196,14 @@ export class CatalogBuilder {
 
   private columnNames(owner: string, numbers: string | null | undefined): string[] {
     const columns = this.owned("columns", owner);
-    return numbersIn(numbers).flatMap((number) => columns.find((column) => column.number === number)?.name ?? []);
+    return numbersIn(numbers)
+      .map((number) =>
+        text(
+          columns.find((column) => column.number === number),
+          "name",
+        ),
+      )
+      .filter(Boolean);
   }
 
   private type(row: TextRow): UserType {

@@ -1,5 +1,6 @@
 // pg_catalog shows every role all tables, where information_schema hides those without a grant. Joins are few, and
 // the rest is done in memory: a catalog that has just grown has no statistics, and the planner then picks slow loops.
+// In the long lists the usual value is sent as NULL, which the driver need not decode.
 
 const USER_SCHEMAS = `SELECT oid FROM pg_namespace WHERE nspname !~ '^pg_' AND nspname <> 'information_schema'`;
 const FIRST_USER_OID = 16384;
@@ -24,8 +25,8 @@ export const CATALOG_QUERIES = {
       CASE WHEN relkind IN ('v', 'm') AND NOT EXISTS (${LOCKED}) THEN pg_get_viewdef(oid) END AS definition
     FROM pg_class WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND relnamespace IN (${USER_SCHEMAS}) ORDER BY oid`,
   columns: `SELECT attrelid AS owner, attnum AS number, attname AS name, format_type(atttypid, atttypmod) AS type,
-      attnotnull AS required, attidentity AS identity, attgenerated AS generated, attinhcount AS parents,
-      attislocal AS local,
+      NULLIF(attnotnull, false) AS required, NULLIF(attidentity, '') AS identity, NULLIF(attgenerated, '') AS generated,
+      NULLIF(attinhcount, 0) AS parents, NULLIF(attislocal, true) AS local,
       CASE WHEN attcollation NOT IN (0, 100) THEN (SELECT collname FROM pg_collation, pg_type t
         WHERE pg_collation.oid = attcollation AND t.oid = atttypid AND typcollation <> attcollation) END AS collation
     FROM pg_attribute WHERE attnum > 0 AND NOT attisdropped AND attrelid IN
@@ -34,9 +35,11 @@ export const CATALOG_QUERIES = {
       THEN pg_get_expr(adbin, 0) ELSE ${unlessLocked("adrelid", "pg_get_expr(adbin, adrelid)")} END AS sql
     FROM pg_attrdef`,
   constraints: `SELECT conrelid AS owner, conname AS name, contype AS kind, conkey AS columns, conindid AS index,
-      confrelid AS target, confkey AS target_columns, confdeltype AS on_delete, confupdtype AS on_update,
-      condeferrable AS deferrable, conislocal AS local, connoinherit AS no_inherit, oid, conparentid AS parent,
-      CASE WHEN contype = 'c' THEN ${unlessLocked("conrelid", "pg_get_expr(conbin, conrelid)")} END AS sql
+      NULLIF(confrelid, 0) AS target, confkey AS target_columns, confdeltype AS on_delete, confupdtype AS on_update,
+      NULLIF(condeferrable, false) AS deferrable, NULLIF(conislocal, true) AS local, connoinherit AS no_inherit,
+      oid, NULLIF(conparentid, 0) AS parent,
+      CASE contype WHEN 'c' THEN ${unlessLocked("conrelid", "pg_get_expr(conbin, conrelid)")}
+        WHEN 'x' THEN ${unlessLocked("conrelid", "pg_get_constraintdef(oid)")} END AS sql
     FROM pg_constraint WHERE conrelid >= ${FIRST_USER_OID} AND contype IN ('p', 'u', 'f', 'c', 'x') ORDER BY oid`,
   indexes: `SELECT indrelid AS owner, indexrelid AS oid, indisunique AS unique, indkey AS columns,
       indnkeyatts AS key_count, indoption AS options, indisreplident AS identity,
