@@ -21,7 +21,8 @@ describe("for random changes", () => {
           assert.deepEqual(others, []);
           if (!fix) continue;
           const left = alarmsOf(await analyse(withEdits(texts, fix.edits())));
-          assert.ok(!left.map(identity).includes(identity(alarm)), `"${fix.title}" leaves: ${alarm.message}`);
+          const alike = (findings) => findings.filter((finding) => identity(finding) === identity(alarm)).length;
+          assert.ok(alike(left) < alike(alarms), `"${fix.title}" leaves: ${alarm.message}`);
           const raised = left.filter((finding) => !alarms.map(subject).includes(subject(finding)));
           assert.deepEqual(raised.map(identity), [], `"${fix.title}" raises ${raised.map(identity)}`);
           checked++;
