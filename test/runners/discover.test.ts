@@ -36,6 +36,7 @@ describe("runners: finding migration folders", () => {
       ),
       "",
     ],
+    ["evolution scripts", { "warehouse/001_fee.sql": `-- schema-drift: answers 0a1b\n${DDL}` }, ""],
     ["numbered queries", { "queries/1_revenue.sql": "SELECT 1" }, ""],
     ["one-off scripts beside a real folder", withDdl("scripts/1_fix.sql", "db/V1__a.sql"), "db:flyway"],
     ["dbt models", { "dbt_project.yml": "name: x", "models/migration/1_a.sql": "select 1" }, ""],

@@ -177,6 +177,7 @@ const FOLDERS = [
     ),
     "2_a.SQL 2_b.sql 3_scale_down.sql 4_x.sql 10_b.sql",
   ],
+  ["plain", empty("1_10__b.sql", "1_9__a.sql"), "1_9__a.sql 1_10__b.sql"],
   ["plain", empty("1.10_b.sql", "1.9_a.sql"), "1.9_a.sql 1.10_b.sql"],
   [
     "plain",
@@ -282,6 +283,11 @@ describe("runners: what they would refuse or skip", () => {
     ["dbmate", ["01_a.sql", "1_b.sql"], ""],
     ["prisma", ["1_a/migration.sql", "1_b/migration.sql"], ""],
     ["plain", ["1_a.sql", "1_b.sql"], ""],
+    [
+      "atlas",
+      { ...empty("1_a.sql", "2_b.sql"), "atlas.sum": "h1:x\r\n1_a.sql h1:y\r\n" },
+      "invalid-migration db/2_b.sql",
+    ],
     ["tern", ["001_a.sql", "003_b.sql", "004_c.sql"], "invalid-migration db/003_b.sql"],
     ["postgres-migrations", ["2_a.sql"], "invalid-migration db/2_a.sql"],
     ["sqitch", { "sqitch.plan": plan("lost") }, "invalid-migration db/sqitch.plan"],

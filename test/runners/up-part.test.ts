@@ -114,3 +114,30 @@ describe("runners: placeholders", () => {
       assert.equal(placeholderFiller(runnerCalled(id).placeholders!(folderOf(files), dialect))(text).sql, expected);
     });
 });
+
+describe("runners: a file that the runner cannot use", () => {
+  const BLOCK = "DO $x$ BEGIN\n  A; -- first\nEND $x$;\n";
+  /** The runner, the text, and what each problem underlines. */
+  const CASES = [
+    ["goose", "-- later\n", []],
+    ["goose", "A;\n", ["A;"]],
+    ["goose", "  -- +goose Up\nA;\n", ["A;"]],
+    ["goose", `-- +goose Up\n${BLOCK}`, ["$x$"]],
+    ["goose", `-- +goose Up\n-- +goose StatementBegin\n${BLOCK}-- +goose StatementEnd\n${BLOCK}`, ["$x$"]],
+    ["goose", `-- +goose Up\nDO $$ BEGIN A; END $$;\n-- costs $$\nSELECT '$$';\nB;\n-- +goose Down\n${BLOCK}`, []],
+    ["sql-migrate", `-- +migrate Up\n${BLOCK}`, ["$x$"]],
+    ["sql-migrate", "-- +migrate up\nA;\n", ["A;"]],
+    ["dbmate", "-- migrate:up\nA;\n", ["A;"]],
+    ["dbmate", `-- migrate:up\n${BLOCK}-- migrate:down\n`, []],
+  ];
+  for (const [id, text, expected] of CASES)
+    it(`${id}: ${JSON.stringify(text)}`, () => {
+      for (const checkout of [text, text.replaceAll("\n", "\r\n")]) {
+        const problems = runnerCalled(id).problemsIn!("f", checkout);
+        assert.deepEqual(
+          problems.map(({ place }) => checkout.slice(place.start, place.end)),
+          expected,
+        );
+      }
+    });
+});

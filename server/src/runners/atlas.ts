@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { FileEdit } from "../text/edit";
-import type { Folder, Ledger, Migration, Row, Runner } from "./runner";
+import { startOfFile } from "../text/place";
+import type { Folder, FolderProblem, Ledger, Migration, Row, Runner } from "./runner";
 import { dialectStatedIn } from "./support/dialect-words";
 import { migrationsIn, openingOf, pathIn, projectFile, readIn } from "./support/folder";
 import { cell, ledgerOf, type Entry } from "./support/ledger";
@@ -9,6 +10,7 @@ import { byName, compareBytes, withUniqueVersions } from "./support/order";
 import { blank, replaceDelimiter } from "./support/up-part";
 
 const SUM = "atlas.sum";
+const SUM_IGNORE = "-- atlas:sum ignore";
 const REVISIONS = { name: "atlas_schema_revisions", columns: ["version", "applied", "total"] };
 const BASELINE_BIT = 1;
 
@@ -27,8 +29,14 @@ export const atlas: Runner = {
   list(folder) {
     const files = allFiles(folder);
     const checkpoint = files.findLastIndex(({ id }) => /^-- atlas:checkpoint\b/m.test(openingOf(folder, id)));
+    const { migrations, problems } = withUniqueVersions(
+      "Atlas",
+      files.slice(Math.max(0, checkpoint)),
+      (version) => version,
+    );
     return {
-      ...withUniqueVersions("Atlas", files.slice(Math.max(0, checkpoint)), (version) => version),
+      migrations,
+      problems: [...problems, ...unsummed(folder, files)],
       allowsLateFiles: /exec_order\s*=\s*NON_LINEAR/.test(projectFile(folder, "atlas.hcl")),
     };
   },
@@ -54,6 +62,19 @@ export const atlas: Runner = {
   },
 };
 
+function unsummed(folder: Folder, files: readonly Migration[]): FolderProblem[] {
+  const summed = new Set(readIn(folder, SUM)?.match(/^.+(?= h1:)/gm));
+  if (summed.size === 0) return [];
+  return files
+    .filter(({ id }) => !summed.has(id) && !openingOf(folder, id).startsWith(SUM_IGNORE))
+    .map(({ id, file }) => ({
+      code: "invalid-migration",
+      message: `Atlas will refuse the folder: ${SUM} does not list ${id}. Run atlas migrate hash.`,
+      place: startOfFile(file),
+      onlyIfPending: true,
+    }));
+}
+
 function textsOf(folder: Folder, files: readonly Migration[]): NamedText[] {
   return files.map(({ id }) => [id, readIn(folder, id) ?? ""]);
 }
@@ -64,7 +85,7 @@ function runningHashes(files: readonly NamedText[]): Map<string, string> {
   const hashes = new Map<string, string>();
   for (const [name, text] of files) {
     running.update(name);
-    if (!text.startsWith("-- atlas:sum ignore")) hashes.set(name, running.update(text).copy().digest("base64"));
+    if (!text.startsWith(SUM_IGNORE)) hashes.set(name, running.update(text).copy().digest("base64"));
   }
   return hashes;
 }

@@ -1,9 +1,13 @@
 import type { Folder, Migration, Runner } from "./runner";
 import { isMarked, migrationsIn } from "./support/folder";
 import { rowPerFile } from "./support/ledger";
+import { missingMarker } from "./support/markers";
 import { newFile, stemAfter } from "./support/new-files";
 import { byName, compareBytes, withUniqueVersions } from "./support/order";
 import { upTo } from "./support/up-part";
+
+const UP_MARKER = /^--[ \t]*migrate:up\b/m;
+const DOWN_MARKER = /^--[ \t]*migrate:down\b/m;
 
 const inOrder = (folder: Folder): Migration[] => migrationsIn(folder, /^(\d+)[^/]*\.sql$/).sort(byName);
 
@@ -12,10 +16,14 @@ export const dbmate: Runner = {
   title: "dbmate",
   session: "kept",
   lateFiles: "applied",
-  recognises: (folder) => isMarked(folder, /^--[ \t]*migrate:up\b/m),
+  recognises: (folder) => isMarked(folder, UP_MARKER),
   list: (folder) => withUniqueVersions("dbmate", inOrder(folder), (version) => version),
   // A second pair of sections is rolled back, since its version is already recorded.
-  upSql: (text) => upTo(text, /^--[ \t]*migrate:down\b/m),
+  upSql: (text) => upTo(text, DOWN_MARKER),
+  problemsIn: (file, text) => [
+    ...missingMarker("dbmate", { file, text }, UP_MARKER, "-- migrate:up"),
+    ...missingMarker("dbmate", { file, text }, DOWN_MARKER, "-- migrate:down"),
+  ],
   bookkeeping: rowPerFile({ name: "schema_migrations", columns: ["version"] }),
   create(folder, migration) {
     const stem = stemAfter(inOrder(folder).at(-1)?.id, migration, compareBytes);

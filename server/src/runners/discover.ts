@@ -19,12 +19,13 @@ export interface DiscoveredFolder {
 const NOT_A_HISTORY = new RegExp(
   String.raw`(?:^|/)(?:\.[^/]*|_*(?:[^/]*[-_.])?(?:tests?|fixtures?|seeds?|dumps?|backups?)_*|test[-_]?data|seed(?:ers|[-_]?data)|e2e|spec|` +
     String.raw`examples?|samples?|docs?|vendor|third[-_]party|target|build|dist|out|bin|obj|[^/]*initdb[^/]*|` +
-    String.raw`revert|verify|rollbacks?|down|undo|evolution|[^/]*(?:archived?|[-_]old|[-_]bak))/`,
+    String.raw`revert|verify|rollbacks?|down|undo|[^/]*(?:archived?|[-_]old|[-_]bak))/`,
   "i",
 );
 /** Files that lie one level below the folder that they give away. */
 const IN_SUBFOLDER =
   /(?:^|\/)(?:[^/]+\/(?:migration|up)\.sql|meta\/_journal\.json|(?:committed|current)\/\d[^/]*\.sql)$/;
+const EVOLUTION_HEADER = /^--[ \t]*schema-drift:[ \t]*answers\b/;
 const TABLE_DDL = /\b(?:create|alter)\s+table\b/i;
 
 /** The workspace's migration folders, by path. */
@@ -99,6 +100,7 @@ function holdsOwnSql(folder: Folder, runner: Runner, migrations: readonly Migrat
 
 function looksLikeHistory(folder: Folder): boolean {
   const names = folder.files.list(folder.path);
+  if (isMarked(folder, EVOLUTION_HEADER)) return false;
   if (!names.some((name) => /^\d[^/]*\.sql$/i.test(name))) return false;
   if (
     /(?:^|\/)(?:models|analyses|macros|snapshots)(?:\/|$)/.test(folder.path) &&

@@ -4,7 +4,7 @@ import { startOfFile } from "../text/place";
 import type { Folder, FolderProblem, Ledger, Migration, Row, Runner } from "./runner";
 import { crc32 } from "./support/checksums";
 import { dialectOfFolderName, dialectStatedIn, JDBC_URL } from "./support/dialect-words";
-import { holds, migrationsIn, namesIn, parentOf, projectFile, readIn } from "./support/folder";
+import { dottedIn, holds, migrationsIn, namesIn, parentOf, projectFile, readIn } from "./support/folder";
 import { cell, inOrderOf, isTrue, ledgerOf, type Entry } from "./support/ledger";
 import { increment, newFile, nextNumber } from "./support/new-files";
 import { byDottedNumber, compareBytes, compareDotted, withoutLeadingZeros, withUniqueVersions } from "./support/order";
@@ -38,8 +38,8 @@ export const flyway: Runner = {
 
   list(folder, dialect) {
     const runs = runsOn(folder, dialect);
-    const versioned = [...numbered(folder, VERSIONED), ...classesOf(folder)].filter(runs).sort(byDottedNumber);
-    const baseline = numbered(folder, BASELINE).filter(runs).sort(byDottedNumber).at(-1);
+    const versioned = [...dottedIn(folder, VERSIONED), ...classesOf(folder)].filter(runs).sort(byDottedNumber);
+    const baseline = dottedIn(folder, BASELINE).filter(runs).sort(byDottedNumber).at(-1);
     const later = versioned.filter(({ version }) => !baseline || compareDotted(version, baseline.version) > 0);
     const rerun = (pattern: RegExp): Migration[] => repeatables(folder, pattern).filter(runs);
     const main = baseline ? [baseline, ...later] : later;
@@ -69,7 +69,7 @@ export const flyway: Runner = {
   },
 
   create(folder, { name, sql, now }) {
-    const last = [...numbered(folder, VERSIONED), ...numbered(folder, BASELINE), ...classesOf(folder)]
+    const last = [...dottedIn(folder, VERSIONED), ...dottedIn(folder, BASELINE), ...classesOf(folder)]
       .sort(byDottedNumber)
       .at(-1);
     const spelled = /^[VB](\d+(?:[._]\d+)*)/.exec(posix.basename(last?.id ?? ""))?.[1] ?? "0";
@@ -78,10 +78,6 @@ export const flyway: Runner = {
     return [newFile(folder, posix.join(beside, `V${version}__${name}.sql`), sql)];
   },
 };
-
-function numbered(folder: Folder, pattern: RegExp): Migration[] {
-  return migrationsIn(folder, pattern).map((found) => ({ ...found, version: found.version.replaceAll("_", ".") }));
-}
 
 function repeatables(folder: Folder, pattern: RegExp): Migration[] {
   return migrationsIn(folder, pattern)
@@ -94,7 +90,7 @@ function classesOf(folder: Folder): Migration[] {
   const resources = /(?<=(?:^|\/)src\/main\/)resources(?=\/)/;
   if (!resources.test(folder.path)) return [];
   return ["java", "kotlin"]
-    .flatMap((language) => numbered({ ...folder, path: folder.path.replace(resources, language) }, VERSIONED))
+    .flatMap((language) => dottedIn({ ...folder, path: folder.path.replace(resources, language) }, VERSIONED))
     .map((found) => ({ ...found, id: posix.relative(`/${folder.path}`, `/${found.file}`) }));
 }
 
@@ -117,7 +113,7 @@ function versionKey(version: string): string {
 
 /** Only a file that is numbered to come next: an older one may have been set aside on purpose. */
 function misnamed(folder: Folder, last: Migration | undefined): FolderProblem[] {
-  return numbered(folder, NEARLY_VERSIONED)
+  return dottedIn(folder, NEARLY_VERSIONED)
     .filter(({ id, version }) => last && !VERSIONED.test(id) && compareDotted(version, last.version) > 0)
     .map(({ id, file, version }) => ({
       code: "invalid-migration",

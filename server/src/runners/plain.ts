@@ -1,11 +1,12 @@
 import { posix } from "node:path";
 import type { Folder, Migration, Runner } from "./runner";
-import { migrationIn, migrationsIn, namesIn } from "./support/folder";
+import { dottedIn, migrationIn, namesIn } from "./support/folder";
 import { increment, newFile, nextNumber } from "./support/new-files";
 import { byDottedNumber, compareNatural } from "./support/order";
 import { upTo } from "./support/up-part";
 
-const NUMBERED = /^(\d+(?:\.\d+)*)[^/]*\.sql$/i;
+/** Before two underscores, one underscore is a dot, as it is for Flyway. */
+const NUMBERED = /^(\d+(?:[._]\d+)*(?=__)|\d+(?:\.\d+)*)[^/]*\.sql$/i;
 const UNDO = /(?:^|[./])(?:down|undo|rollback|revert)[./]/i;
 const UNDO_SUFFIX = /[-_](?:down|undo|rollback|revert)(?=\.sql$)/i;
 /** MyBatis Migrations and Play. */
@@ -15,7 +16,7 @@ const DOWN_MARKER = /^(?:--|#)[ \t-]*(?:\/\/[ \t]*@UNDO|!Downs)\b/m;
 export const plain: Runner = {
   id: "plain",
   title: "Plain SQL files",
-  session: "reset",
+  session: "kept",
   lateFiles: "applied",
   recognises: () => true,
   list: (folder) => ({ migrations: inOrder(folder), problems: [] }),
@@ -38,7 +39,7 @@ function inOrder(folder: Folder): Migration[] {
   const isUndo = (id: string): boolean =>
     UNDO.test(id) ||
     (UNDO_SUFFIX.test(id) && ["", "_up", "-up", ".up"].some((up) => all.has(id.replace(UNDO_SUFFIX, up))));
-  const numbered = migrationsIn(folder, NUMBERED).filter(({ id }) => !isUndo(id));
+  const numbered = dottedIn(folder, NUMBERED).filter(({ id }) => !isUndo(id));
   if (numbered.length > 0) return numbered.sort(byDottedNumber);
   const others = names.filter((id) => /\d/.test(id) && !isUndo(id));
   return (names.length === 1 ? names : others.sort(compareNatural)).map((id) => migrationIn(folder, id, id));

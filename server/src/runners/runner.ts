@@ -93,6 +93,8 @@ export interface Runner {
   list(folder: Folder, dialect: DialectName): Listing;
   /** The text with all that does not run blanked out, so that every offset stays. */
   upSql?(text: string, migration: Migration, dialect: DialectName): string;
+  /** Why the runner would refuse a pending SQL file, or fail on it, as it is now written. */
+  problemsIn?(file: string, text: string): FolderProblem[];
   /** What the runner's own files and built-in names fill in; the `placeholders` setting has the same form and wins. */
   placeholders?(folder: Folder, dialect: DialectName): Readonly<Record<string, string>>;
   /** Whether `SET search_path` and the like outlive a file. */

@@ -2,9 +2,12 @@ import type { Folder, Migration, Runner } from "./runner";
 import { dialectStatedIn, YAML_DIALECT } from "./support/dialect-words";
 import { isMarked, migrationsIn, projectFile } from "./support/folder";
 import { rowPerFile } from "./support/ledger";
+import { cutBodies, missingMarker } from "./support/markers";
 import { asOneStatement, newFile, nextNumber, timestamp, versionsOf } from "./support/new-files";
 import { byName, compareNumbers } from "./support/order";
 import { terminatorFor, upSections } from "./support/up-part";
+
+const SECTIONS = /^-- \+migrate +(Up|Down)\b/gm;
 
 export const sqlMigrate: Runner = {
   id: "sql-migrate",
@@ -15,9 +18,11 @@ export const sqlMigrate: Runner = {
   dialect: (folder) => dialectStatedIn(projectFile(folder, "dbconfig.yml"), YAML_DIALECT),
   list: (folder) => ({ migrations: inOrder(folder), problems: [] }),
   upSql: (text, _, dialect) =>
-    upSections(text, /^-- \+migrate +(Up|Down)\b/gm).replace(/^-- \+migrate +StatementEnd\b.*/gm, (line) =>
-      terminatorFor(line, dialect),
-    ),
+    upSections(text, SECTIONS).replace(/^-- \+migrate +StatementEnd\b.*/gm, (line) => terminatorFor(line, dialect)),
+  problemsIn: (file, text) => [
+    ...missingMarker("sql-migrate", { file, text }, /^-- \+migrate +(?:Up|Down)\b/m, "-- +migrate Up"),
+    ...cutBodies("sql-migrate", { file, text: upSections(text, SECTIONS) }, "+migrate"),
+  ],
   bookkeeping: {
     ...rowPerFile({ name: "gorp_migrations", columns: ["id"] }),
     // The second name is the one in the tool's sample configuration.

@@ -35,6 +35,11 @@ export function migrationsIn(folder: Folder, pattern: RegExp): Migration[] {
   return namesIn(folder, pattern).map((id) => migrationIn(folder, id, pattern.exec(id)?.[1] ?? id));
 }
 
+/** The same, for versions in which an underscore stands for a dot. */
+export function dottedIn(folder: Folder, pattern: RegExp): Migration[] {
+  return migrationsIn(folder, pattern).map((found) => ({ ...found, version: found.version.replaceAll("_", ".") }));
+}
+
 /** Whether the opening of the first, the second or the last of the folder's own SQL files holds the marker. */
 export function isMarked(folder: Folder, marker: RegExp): boolean {
   const names = namesIn(folder, /^[^/]+\.sql$/i);
