@@ -254,3 +254,23 @@ it("backfills a ClickHouse column that is not Nullable, whose old rows read as z
     ]);
   });
 });
+
+it("sets a column aside and copies it, where its type cannot change in place", () => {
+  const { warehouse: duckdb, open } = ENGINES.find(({ title }) => title === "DuckDB");
+  const warehouse = { ...duckdb, statements: { ...duckdb.statements, widenColumn: () => undefined } };
+  const { column, table } = destinationFor(warehouse);
+  const copy = table("parcels", column("n", "smallint", 1));
+  const script = scriptBody(afterSync({ kind: "widenColumn", table: copy, column: column("n", "bigint", 1) }), {
+    warehouse,
+  });
+  return open(async (database) => {
+    await database.load(copy, [["1", "5"]]);
+    await database.run(script);
+    await database.run("INSERT INTO parcels (id, n) VALUES (2, 9000000000)");
+    await assert.rejects(database.run(script));
+    assert.deepEqual(await database.read("parcels", ["id", "n", "n_old"]), [
+      ["1", "5", "5"],
+      ["2", "9000000000", null],
+    ]);
+  });
+});

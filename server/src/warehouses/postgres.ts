@@ -52,9 +52,9 @@ const statements: Statements = {
   cautions: {},
 };
 
-/** `pg_input_is_valid` came with PostgreSQL 16. */
 function checkedCast(text: string, type: string): string {
-  return `CASE WHEN pg_input_is_valid(${text}, ${quoteText("postgres", type)}) THEN CAST(${text} AS ${type}) END`;
+  const isValid = `pg_input_is_valid(${text}, ${quoteText("postgres", type)}) /* PostgreSQL 16 or later */`;
+  return `CASE WHEN ${isValid} THEN CAST(${text} AS ${type}) END`;
 }
 
 const casts: Casts = {
