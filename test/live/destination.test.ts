@@ -15,7 +15,7 @@ const HEADING = "table_schema,table_name,column_name,data_type";
 
 const typeOf = (name) => (/note|STRING/.test(name) ? "STRING" : /_at/.test(name) ? "DATETIME" : "INT64");
 const csv = (columns) =>
-  [HEADING, ...columns.map((name) => `raw,${name.replace(".", ",")},${typeOf(name)}`)].join("\n");
+  [HEADING, ...columns.map((name) => `raw,${name.replace(".", ",").replace(/:.*/, "")},${typeOf(name)}`)].join("\n");
 const without = (pattern) => COPIED.filter((name) => !pattern.test(name));
 
 function workspaceFiles(migrations, destination, text, settings = {}) {
@@ -47,7 +47,8 @@ describe("destination drift", () => {
     ["one that someone has since removed", "ALTER TABLE parcels DROP note", "", without(/note/), []],
     ["a split that the history explains", "ALTER TABLE parcels ALTER weight TYPE text", "", [...COPIED, "parcels.weight_STRING"], ["warning destination-split parcels.weight"]],
     ["a split from before the history", "", "", [...COPIED, "parcels.weight_STRING"], ["warning destination-split parcels.weight"]],
-    ["a split that a refresh has healed", "ALTER TABLE parcels ALTER weight TYPE text", "", COPIED, []],
+    ["a split that a refresh has healed", "ALTER TABLE parcels ALTER weight TYPE text", "", [...without(/weight/), "parcels.weight:STRING"], []],
+    ["a split that no sync has made yet", "ALTER TABLE parcels ALTER weight TYPE text", "", COPIED, ["warning destination-missing parcels.weight"]],
     ["a column that is still pending", "", "ALTER TABLE parcels ADD colour int", COPIED, []],
     ["one that was added ahead of its migration", "", "ALTER TABLE parcels ADD colour int", [...COPIED, "parcels.colour"], []],
     ["a column that the tool makes at its first value", "", "", without(/note/), ["info destination-missing parcels.note"], { tool: "stitch" }],

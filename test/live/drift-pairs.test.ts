@@ -18,7 +18,7 @@ const EVERYWHERE = [
   ["a lost table", RACK, "", "DROP TABLE rack", "rack"],
   ["a lost view", `${BIN} CREATE VIEW big AS SELECT id FROM bin WHERE size > 9;`, "", "DROP VIEW big", "big", /lacks view big/],
   ["a column that a view shows is reported once", `${BIN} CREATE VIEW every AS SELECT * FROM bin;`, "", "ALTER TABLE bin ADD x int", "bin.x"],
-  ["another runner's table", BIN, "CREATE TABLE flyway_schema_history (installed_rank int)", "CREATE TABLE flyway_notes (id int)", "flyway_notes"],
+  ["another runner's table", BIN, "CREATE TABLE flyway_schema_history (installed_rank int, version text, description text, type text, script text, checksum int, success boolean)", "CREATE TABLE migrations (bird text)", "migrations"],
   ["numbers", "CREATE TABLE bin (a decimal(8,2) DEFAULT 1, b int DEFAULT -7, c double precision DEFAULT 1e3, d int DEFAULT '05', e decimal(4,1) DEFAULT 1.26, f real DEFAULT 0.123456789);", "", "ALTER TABLE bin ALTER b SET DEFAULT 7", "bin.b", /DEFAULT 7 on staging; DEFAULT -7 in the migrations/],
   ["texts", "CREATE TABLE bin (a varchar(9) DEFAULT 'it''s', b char(4) DEFAULT 'x ', c varchar(9) DEFAULT '', d varchar(9) DEFAULT 'größe', e varchar(9) DEFAULT NULL, f varchar(9) DEFAULT 12);", "", "ALTER TABLE bin ALTER c SET DEFAULT ' '", "bin.c"],
   ["dates", "CREATE TABLE bin (a date DEFAULT '2030-1-2', b time DEFAULT '8:30', c date DEFAULT '2030-01-02');", "", "ALTER TABLE bin ALTER c SET DEFAULT '2030-01-03'", "bin.c"],

@@ -1,7 +1,7 @@
 import { compareCatalogs, type Comparison } from "../findings/drift/compare";
 import type { Difference } from "../findings/drift/compare-table";
 import { consequencesOf, driftAsHistory } from "../findings/drift/effects";
-import type { Observation } from "../findings/drift/observation";
+import { isBookkeepingTable, type Observation } from "../findings/drift/observation";
 import { failureFinding, isResolved, ownRefusals } from "../findings/drift/outlook";
 import { Definitions } from "../findings/drift/places";
 import { assumedPosition, ledgerFindings, recordedPosition, type Position } from "../findings/drift/position";
@@ -20,7 +20,7 @@ import { RUNNERS } from "../runners/registry";
 import type { Migration } from "../runners/runner";
 import { findTable, keyOf, type Catalog } from "../schema/catalog";
 import type { Change } from "../schema/change";
-import type { QualifiedName } from "../schema/table";
+import type { QualifiedName, Table } from "../schema/table";
 import type { State } from "../sql/execution";
 import { InputError } from "../text/input-error";
 import { memoize } from "../text/memo";
@@ -264,9 +264,10 @@ export function orNone<T>(predict: () => readonly T[]): readonly T[] {
 }
 
 /** A database often keeps the table of a runner that the project has since left. */
-function isAnyBookkeeping({ name }: QualifiedName): boolean {
-  return RUNNERS.some(({ bookkeeping }) =>
-    bookkeeping?.tables.some((table) => table.name.toLowerCase() === name.toLowerCase()),
+function isAnyBookkeeping(found: QualifiedName | Table): boolean {
+  return (
+    "columns" in found &&
+    RUNNERS.some(({ bookkeeping }) => bookkeeping?.tables.some((table) => isBookkeepingTable(found, table)))
   );
 }
 

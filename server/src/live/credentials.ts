@@ -74,6 +74,7 @@ function withDefaults(address: Address, environment: Environment): Address {
     return (environment.APPDATA ?? environment.HOME) && existsSync(path) ? path : undefined;
   };
   const { tls } = address;
+  const asksForTls = tls.rootCertificate !== undefined || tls.direct === true || environment.PGSSLROOTCERT === "system";
   return {
     ...address,
     host: address.host ?? variable("PGHOST"),
@@ -82,7 +83,8 @@ function withDefaults(address: Address, environment: Environment): Address {
     database: address.database ?? variable("PGDATABASE"),
     tls: {
       ...tls,
-      mode: tls.mode ?? ambientMode(environment),
+      // A certificate that is merely at hand does not make TLS a must.
+      mode: tls.mode ?? ambientMode(environment) ?? (asksForTls ? undefined : "prefer"),
       rootCertificate: tls.rootCertificate ?? variable("PGSSLROOTCERT") ?? inHome("root.crt"),
       certificate: tls.certificate ?? variable("PGSSLCERT") ?? inHome("postgresql.crt"),
       key: tls.key ?? variable("PGSSLKEY") ?? inHome("postgresql.key"),

@@ -1,4 +1,4 @@
-import type { Observation } from "../findings/drift/observation";
+import { isBookkeepingTable, type Observation } from "../findings/drift/observation";
 import type { BookkeepingTable, Row } from "../runners/runner";
 import { allTables, type Catalog } from "../schema/catalog";
 import type { QualifiedName } from "../schema/table";
@@ -30,12 +30,9 @@ export function findBookkeeping(
   schemas: readonly (string | null)[],
 ): QualifiedName | undefined {
   const tables = candidates.length > 0 ? allTables(catalog) : [];
-  for (const { schema, name, columns } of candidates) {
-    const fitting = tables.filter(
-      (table) =>
-        table.name.toLowerCase() === name.toLowerCase() &&
-        columns.every((wanted) => table.columns.some((column) => column.name.toLowerCase() === wanted)),
-    );
+  for (const candidate of candidates) {
+    const { schema } = candidate;
+    const fitting = tables.filter((table) => isBookkeepingTable(table, candidate));
     const [found] = [...(schema === undefined ? [] : [schema]), ...schemas].flatMap((wanted) =>
       fitting.filter((table) => table.schema === wanted),
     );

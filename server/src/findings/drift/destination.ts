@@ -75,7 +75,9 @@ class TableCheck {
       const { source } = column;
       if (!source) return [];
       const parts = real.columns.map((part) => part.name).filter((part) => sources.get(fold(part))?.id === source.id);
-      const isThere = parts.some((part) => fold(part) === fold(column.name));
+      // A refresh makes the copy anew, and a column that had been split then has its plain name again.
+      const heirs = [column, ...traced.filter((other) => other.source?.id === source.id && other.newRows === "values")];
+      const isThere = parts.some((part) => heirs.some((heir) => fold(heir.name) === fold(part)));
       const isForeseen = parts.every((part) => columns.some((other) => fold(other.name) === fold(part)));
       if (!isThere && isForeseen)
         return this.missing(`column ${name}.${column.name}`, this.context.lazy && column.nullable, source);

@@ -1,8 +1,8 @@
 import type { RefusedStatement } from "../../history/history";
 import type { ObservedTable } from "../../pipelines/destination";
-import type { Row } from "../../runners/runner";
+import type { BookkeepingTable, Row } from "../../runners/runner";
 import type { Catalog } from "../../schema/catalog";
-import type { QualifiedName } from "../../schema/table";
+import type { QualifiedName, Table } from "../../schema/table";
 
 /** What a role without rights on the whole database is shown. MySQL hides the rest without a word. */
 export interface LimitedSight {
@@ -35,4 +35,12 @@ export interface DestinationObservation {
   readonly tables: readonly ObservedTable[];
   /** It lists only some tables, as a dbt catalog does, so an absent one means nothing. */
   readonly partial: boolean;
+}
+
+/** Several runners, and many applications, have a table called `migrations`: the columns tell them apart. */
+export function isBookkeepingTable(table: Table, { name, columns }: BookkeepingTable): boolean {
+  return (
+    table.name.toLowerCase() === name.toLowerCase() &&
+    columns.every((wanted) => table.columns.some((column) => column.name.toLowerCase() === wanted))
+  );
 }

@@ -163,7 +163,7 @@ export class CatalogBuilder {
   }
 
   private index(row: TextRow): Index {
-    const options = numbersIn(row.options);
+    const [options, classes] = [numbersIn(row.options), numbersIn(row.classes)];
     const printed = row.parts ? (JSON.parse(row.parts) as string[]) : [];
     const method = text(this.indexNames.get(text(row, "oid")), "method");
     const [parent] = this.owned("parents", text(row, "oid"));
@@ -173,6 +173,7 @@ export class CatalogBuilder {
         column: number === "0" ? undefined : this.columnNames(text(row, "owner"), number)[0],
         expression: number === "0" ? { sql: printed[at] ?? "" } : undefined,
         descending: Number(options[at]) % 2 === 1 || undefined,
+        operatorClass: this.owned("operatorClasses", classes[at] ?? "")[0]?.name ?? undefined,
       }));
     return {
       name: this.indexName(row.oid),

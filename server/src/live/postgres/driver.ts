@@ -19,6 +19,8 @@ export const driver: Driver = {
       if (address.password === undefined) throw new Error("The server asks for a password, and none is given");
       return address.password;
     });
+    // The driver has no setting that keeps PGOPTIONS out of the start-up message.
+    Object.assign(Reflect.get(client, "connectionParameters") as object, { options: undefined });
     client.on("error", () => undefined);
     client.connection.on("authenticationSASL", ({ mechanisms }: { mechanisms: string[] }) => {
       binding.offered = mechanisms.includes("SCRAM-SHA-256-PLUS");

@@ -42,7 +42,7 @@ export const CATALOG_QUERIES = {
         WHEN 'x' THEN ${unlessLocked("conrelid", "pg_get_constraintdef(oid)")} END AS sql
     FROM pg_constraint WHERE conrelid >= ${FIRST_USER_OID} AND contype IN ('p', 'u', 'f', 'c', 'x') ORDER BY oid`,
   indexes: `SELECT indrelid AS owner, indexrelid AS oid, indisunique AS unique, indkey AS columns,
-      indnkeyatts AS key_count, indoption AS options, indisreplident AS identity,
+      indnkeyatts AS key_count, indoption AS options, indclass AS classes, indisreplident AS identity,
       CASE WHEN indpred IS NOT NULL THEN ${unlessLocked("indrelid", "pg_get_expr(indpred, indrelid)")} END AS predicate,
       CASE WHEN indexprs IS NOT NULL THEN ${unlessLocked(
         "indrelid",
@@ -52,6 +52,8 @@ export const CATALOG_QUERIES = {
     FROM pg_index WHERE indrelid >= ${FIRST_USER_OID} ORDER BY indexrelid`,
   indexNames: `SELECT c.oid, relname AS name, amname AS method FROM pg_class c JOIN pg_am ON pg_am.oid = relam
     WHERE relkind IN ('i', 'I') AND relnamespace IN (${USER_SCHEMAS})`,
+  operatorClasses: `SELECT oid AS owner, CASE WHEN pg_opclass_is_visible(oid) THEN '' ELSE opcnamespace::regnamespace::text || '.' END
+      || quote_ident(opcname::text) AS name FROM pg_opclass WHERE NOT opcdefault`,
   reads: `SELECT DISTINCT ev_class AS owner, refobjid AS source, refobjsubid AS number
     FROM pg_rewrite JOIN pg_depend ON classid = 'pg_rewrite'::regclass AND objid = pg_rewrite.oid
     WHERE refclassid = 'pg_class'::regclass AND refobjid <> ev_class AND ev_class >= ${FIRST_USER_OID}`,
