@@ -186,6 +186,7 @@ const LEFT_TO_THE_SERVER = [
   /cannot use generated column .* in publication column list/,
   /DROP EXPRESSION must be applied to child tables too/,
   /ADD CONSTRAINT \w+ CHECK.*\n.*constraint .* already exists/,
+  /CREATE TRIGGER .*\n.*trigger .* already exists/,
   /child table .* has different definition for check constraint/,
   // A column's children are visited after its drop, whichever clause comes first.
   /ALTER \S+ DROP .*\n.*column .* of relation .* does not exist/,

@@ -80,6 +80,8 @@ export interface Constraint {
   readonly deferrable?: boolean;
   /** Copied from a parent table. */
   readonly inherited?: boolean;
+  /** An inherited check that the table also declares, and so keeps when its parent drops it. */
+  readonly declaredToo?: boolean;
   readonly noInherit?: boolean;
   /** The server chose a name that cannot be predicted, so it is matched by meaning alone. */
   readonly nameUnknown?: boolean;

@@ -32,6 +32,8 @@ import { declaredType } from "./type-names";
 export interface Clause extends Context {
   /** As the clauses before this one left it. */
   readonly table: Table;
+  /** As it was before the statement, which is what USING reads. */
+  readonly original: Table;
   readonly command: AlterTableCmd;
   readonly span: Span;
   /** ONLY: the children are left alone. */
@@ -131,7 +133,7 @@ export function dropColumn(clause: Clause): void {
       const copy = latest(execution, child).columns.find((column) => column.name === name);
       if (!copy) continue;
       if (!only && copy.inherited?.count === 1 && !copy.inherited.local) dropFrom(child);
-      else execution.putTable(withColumn(latest(execution, child), withOneParentLess(copy)));
+      else execution.putTable(withColumn(latest(execution, child), withOneParentLess(copy, only)));
     }
     if (own) removal.column(latest(execution, owner), own);
   };
@@ -142,7 +144,7 @@ export function retypeColumn(clause: Clause): void {
   const { execution, table, command } = clause;
   const definition = nodeOf(command.def, "ColumnDef") ?? {};
   requireUntyped(clause);
-  if (definition.raw_default) readExpression(clause, definition.raw_default, clause.span, table);
+  if (definition.raw_default) readExpression(clause, definition.raw_default, clause.span, clause.original);
   const column = columnOf(clause);
   if (column.inherited) forbid(clause, "invalid_table_definition", "is inherited: change it in the parent");
   const type = declaredType(clause, definition.typeName);
@@ -165,10 +167,12 @@ export function retypeColumn(clause: Clause): void {
 }
 
 function requireConvertible(clause: Clause, column: Column, { raw_default: using }: ColumnDef, type: string): void {
-  const { execution, table } = clause;
+  const { execution, original: table } = clause;
   if (using && column.generated) forbid(clause, "invalid_column_definition", "is generated, so it takes no USING");
   const cast = nodeOf(using, "TypeCast");
-  const given = using ? rowExpressionType(execution, using, table) : column.type;
+  const given = using
+    ? rowExpressionType(execution, using, table)
+    : table.columns.find(({ id }) => id === column.id)?.type;
   const before = cast && rowExpressionType(execution, cast.arg, table);
   if (given === undefined || given === LITERAL) return;
   if (before !== undefined && cannotCast(execution.catalog, before, given))
@@ -218,12 +222,17 @@ export function changeDefault(clause: Clause): void {
   changeColumn(clause, column, (own) => ({ ...own, default: expression }));
 }
 
-export function setNotNull(clause: Clause): void {
+/** With ONLY, the partitions must be NOT NULL already. */
+export function requirePartitionsNotNull(clause: Clause, names: readonly string[]): void {
   const { execution, table } = clause;
-  const column = columnOf(clause);
   const isNullable = ({ columns }: Table): boolean =>
-    columns.some(({ name, nullable }) => nullable && name === column.name);
+    columns.some(({ name, nullable }) => nullable && names.includes(name));
   if (table.partitionKey && familyOf(execution.catalog, table).slice(1).some(isNullable)) requireNoChildren(clause);
+}
+
+export function setNotNull(clause: Clause): void {
+  const column = columnOf(clause);
+  requirePartitionsNotNull(clause, [column.name]);
   changeColumn(clause, column, (own) => ({ ...own, nullable: false }));
 }
 

@@ -2,7 +2,7 @@
 import type { AlterTableCmd, AlterTableStmt, IndexStmt } from "libpg-query";
 import { findTable } from "../../schema/catalog";
 import type { Constraint, Table } from "../../schema/table";
-import { dropNotNull, requireNoChildren, type Clause } from "./alter-column";
+import { dropNotNull, requireNoChildren, requirePartitionsNotNull, type Clause } from "./alter-column";
 import type { WrittenConstraint } from "./columns";
 import { columnOfNotNull, findConstraint, refuseUnknownConstraint, withWrittenConstraint } from "./constraints";
 import { Removal } from "./dependencies";
@@ -23,6 +23,7 @@ export function addConstraint(clause: Clause, written: WrittenConstraint): void 
   const changed = withWrittenConstraint(clause, table, written, span);
   const added = changed.constraints.length > table.constraints.length ? changed.constraints.at(-1) : undefined;
   if (added?.kind === "check" && !added.noInherit) requireNoChildren(clause);
+  if (added?.kind === "primary key") requirePartitionsNotNull(clause, added.columns);
   if (added?.references && only && table.partitionKey)
     refuse(
       execution,

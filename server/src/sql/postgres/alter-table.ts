@@ -124,7 +124,9 @@ export function alterTable(context: Context, statement: AlterTableStmt): void {
   const only = relation?.inh !== true;
   for (const pass of PASSES)
     for (const { action, command, span } of steps.filter((step) => step.pass === pass))
-      execution.clause(span, () => action({ execution, source, table: latest(execution, table), command, span, only }));
+      execution.clause(span, () =>
+        action({ execution, source, table: latest(execution, table), original: table, command, span, only }),
+      );
 }
 
 /** Past the `*` of `t *` and the parenthesis of `ONLY (t)`. */

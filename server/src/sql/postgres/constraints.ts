@@ -137,7 +137,10 @@ function withCheck(context: Context, table: Table, node: ConstraintNode): Table 
     );
   const inherited = node.conname === undefined ? undefined : findConstraint(table, node.conname);
   // One that repeats an inherited check merges with it. Whether it does repeat it, only the server can tell.
-  if (inherited?.inherited && inherited.kind === "check") return table;
+  if (inherited?.inherited && inherited.kind === "check") {
+    const merged = { ...inherited, declaredToo: !table.partition };
+    return { ...table, constraints: table.constraints.map((other) => (other === inherited ? merged : other)) };
+  }
   const check = { kind: "check" as const, columns: expression.columns ?? [], expression };
   return withConstraint(execution, table, { ...check, ...(node.is_no_inherit && { noInherit: true }) }, node.conname);
 }

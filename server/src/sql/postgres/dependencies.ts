@@ -15,14 +15,15 @@ import { withColumn } from "../tables";
 import { sameUse, signatureOf, usesOf } from "./expressions";
 import { keyBehind, keysReferringTo, type IncomingKey } from "./foreign-keys";
 import { columnsOfIndex } from "./indexes";
-import { inheritedCopy } from "./inheritance";
+import { inheritedCopy, replacing } from "./inheritance";
 import { publicationsListing, unpublish } from "./publications";
 import { refuse, shown } from "./refusals";
-import { childrenOf, latest, parentsOf } from "./relations";
+import { childrenOf, familyOf, latest, parentsOf } from "./relations";
 import { removeRoutine } from "./routines";
 import { removeSequence, sequencesOwnedBy } from "./sequences";
 import { replaceType } from "./user-types";
 import { spellUserType } from "./type-names";
+import { findConstraint } from "./constraints";
 
 /** One DROP, of one object or of several. */
 export class Removal {
@@ -37,14 +38,14 @@ export class Removal {
     private readonly subject: { readonly name: string; readonly table?: Table; readonly column?: string },
     named: readonly (Table | UserType | Routine)[] = [],
   ) {
-    this.doomed = new Set(named.map((object) => ("id" in object ? object.id : object)));
+    this.doomed = new Set(named.flatMap<unknown>((object) => ("id" in object ? this.withPartitions(object) : object)));
   }
 
   table(dropped: Table): void {
     const { execution } = this;
     if (this.visited.has(dropped.id)) return;
     this.visited.add(dropped.id);
-    this.doomed.add(dropped.id);
+    for (const id of this.withPartitions(dropped)) this.doomed.add(id);
     for (const dependent of dependentsOf(execution.catalog, dropped)) {
       const isChild = dependent.parents?.some((parent) => sameName(parent, dropped));
       if (isChild && dependent.partition) this.table(dependent);
@@ -62,6 +63,7 @@ export class Removal {
   column(table: Table, column: Column): void {
     const { execution } = this;
     const { name } = column;
+    if (table.partitionKey?.columns.includes(name)) return this.dependentTable(table);
     for (const view of viewsReading(execution, table, name)) this.dependentTable(view);
     for (const other of table.columns.filter(
       ({ generated, id }) => id !== column.id && generated?.columns?.includes(name),
@@ -95,12 +97,18 @@ export class Removal {
       for (const { view, ...rest } of dependentsOf(execution.catalog, table))
         if (view && /\bgroup\s+by\b/i.test(view.sql)) this.perhapsGone({ view, ...rest });
     this.members(table, [constraint]);
-    for (const child of childrenOf(execution.catalog, table)) {
+    for (const each of childrenOf(execution.catalog, table)) {
+      const child = latest(execution, each);
       const copy = constraint.kind === "check" || child.partition ? inheritedCopy(child, constraint) : undefined;
       if (!copy) continue;
-      const constraints = child.constraints.map((own) => (own === copy ? { ...own, inherited: undefined } : own));
-      if (only && constraint.kind === "check") execution.putTable({ ...child, constraints });
-      else this.constraint(child, copy);
+      const isCheck = copy.kind === "check";
+      const stillInherited =
+        isCheck && parentsOf(execution.catalog, child).some((parent) => findConstraint(parent, copy.name));
+      if (!isCheck || !(only || stillInherited || copy.declaredToo)) this.constraint(child, copy);
+      else {
+        const kept = { ...copy, inherited: stillInherited, declaredToo: only || copy.declaredToo };
+        execution.putTable({ ...child, constraints: replacing(child.constraints, copy, kept) });
+      }
     }
   }
 
@@ -183,6 +191,10 @@ export class Removal {
         this.needCascade(`the ${routine.kind} ${shown(routine)}`, routine);
         this.routine(routine);
       }
+  }
+
+  private withPartitions(table: Table): number[] {
+    return (table.partitionKey ? familyOf(this.execution.catalog, table) : [table]).map(({ id }) => id);
   }
 
   private usersOfType({ schema, name }: UserType | Table): void {

@@ -70,14 +70,11 @@ function withInheritedMember(execution: Execution, child: Table, member: Member)
         ? other.kind === "check" && other.name === member.name
         : !other.inherited && meaningOf(other) === meaningOf(member),
     );
-    // A plain child keeps a check that it declared itself, whatever becomes of its parent's.
-    if (own)
-      return {
-        table: child.partition
-          ? { ...child, constraints: replacing(child.constraints, own, { ...own, inherited: true }) }
-          : child,
-      };
-    const table = withCopy(execution, child, { ...member, inherited: true });
+    if (own) {
+      const adopted = { ...own, inherited: true, declaredToo: !child.partition && (!own.inherited || own.declaredToo) };
+      return { table: { ...child, constraints: replacing(child.constraints, own, adopted) } };
+    }
+    const table = withCopy(execution, child, { ...member, inherited: true, declaredToo: undefined });
     return { table, created: table.constraints.at(-1) };
   }
   const own = child.indexes.find((other) => other.parentIndex === undefined && meaningOf(other) === meaningOf(member));
@@ -186,7 +183,7 @@ export function detach(execution: Execution, child: Table, parent: Table): void 
   });
 }
 
-export function withOneParentLess(column: Column): Column {
+export function withOneParentLess(column: Column, becomesLocal = false): Column {
   const { count = 0, local = true } = column.inherited ?? {};
-  return { ...column, inherited: count > 1 ? { count: count - 1, local } : undefined };
+  return { ...column, inherited: count > 1 ? { count: count - 1, local: local || becomesLocal } : undefined };
 }

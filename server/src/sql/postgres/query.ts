@@ -175,11 +175,11 @@ export class QueryReader {
       this.expression(indirection.arg, scope);
       return UNKNOWN_SHAPE;
     }
-    const qualifier = strings(reference?.fields).at(-1);
+    const [qualifier, schema] = strings(reference?.fields).toReversed();
     const shapes =
       qualifier === undefined
         ? scope.relations.filter(({ joined }) => !joined)
-        : [findRelation(scope, qualifier) ?? UNKNOWN_SHAPE];
+        : [findRelation(scope, qualifier, schema) ?? UNKNOWN_SHAPE];
     const fields = shapes.flatMap((shape) => shape.fields);
     for (const field of fields) this.read(field);
     return { fields, open: shapes.some(({ open }) => open) };

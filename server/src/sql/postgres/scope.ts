@@ -59,9 +59,11 @@ export function* levelsOf(scope: Scope | undefined): Generator<Scope> {
   for (let level = scope; level; level = level.outer) yield level;
 }
 
-export function findRelation(scope: Scope, alias: string): Relation | undefined {
+export function findRelation(scope: Scope, alias: string, schema?: string): Relation | undefined {
   for (const { relations } of levelsOf(scope)) {
-    const relation = relations.find((candidate) => candidate.alias === alias);
+    const relation = relations.find(
+      ({ alias: own, table }) => own === alias && (schema === undefined || schema === table?.schema),
+    );
     if (relation) return relation;
   }
   return undefined;
@@ -69,9 +71,9 @@ export function findRelation(scope: Scope, alias: string): Relation | undefined 
 
 /** "unsure" where the name may be right though we cannot say what it means. */
 export function findField(scope: Scope, parts: readonly string[]): Field | "unsure" | undefined {
-  const [name = "", qualifier] = parts.toReversed();
+  const [name = "", qualifier, schema] = parts.toReversed();
   if (qualifier !== undefined) {
-    const relation = findRelation(scope, qualifier);
+    const relation = findRelation(scope, qualifier, schema);
     return relation?.fields.find((field) => field.name === name) ?? (relation?.open === false ? undefined : "unsure");
   }
   for (const { relations } of levelsOf(scope)) {

@@ -71,8 +71,7 @@ function resolve<T>(
 ): T | undefined {
   const { catalog } = execution;
   if (schema !== null) return find(catalog, { schema, name });
-  const path = searchPath(execution);
-  for (const candidate of catalog.lookup.temporary.size > 0 ? [TEMPORARY_SCHEMA, ...path] : path) {
+  for (const candidate of [TEMPORARY_SCHEMA, ...searchPath(execution)]) {
     const found = candidate === "$user" ? undefined : find(catalog, { schema: candidate, name });
     if (found !== undefined) return found;
   }

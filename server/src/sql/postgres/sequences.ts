@@ -8,7 +8,7 @@ import { freeName, isRelationNameTaken, spellName } from "./names";
 import { dottedName, nameParts, option, relationName } from "./nodes";
 import { refuse, refuseMissing, shown } from "./refusals";
 import { claimName, hasBlindSpots, isOtherRelation, lookUpNamedTable, mayBeHosts, requireFreeName } from "./relations";
-import { resolveSequence, resolveTable } from "./search-path";
+import { resolveSequence, resolveTable, TEMPORARY_SCHEMA } from "./search-path";
 import type { Context } from "./source";
 
 export function putSequence(execution: Execution, sequence: Sequence): void {
@@ -67,7 +67,9 @@ export function lookUpSequence(
 
 export function createSequence(context: Context, { sequence, options, if_not_exists }: CreateSeqStmt): void {
   const name = claimName(context.execution, sequence, if_not_exists);
-  if (name) putSequence(context.execution, withOwner(context, name, options));
+  // A temporary one may be gone by the next file.
+  const doubt = name?.schema === TEMPORARY_SCHEMA && { uncertain: true };
+  if (name) putSequence(context.execution, withOwner(context, { ...name, ...doubt }, options));
 }
 
 export function alterSequence(context: Context, { sequence: relation, options, missing_ok }: AlterSeqStmt): void {
