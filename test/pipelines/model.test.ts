@@ -73,6 +73,13 @@ describe("the model of a destination", () => {
         {},
         { dialect: "mysql", applied: VAN.replace("timestamp(6)", "timestamp ON UPDATE CURRENT_TIMESTAMP") },
       ],
+      [UPDATE, QUIET, {}, { dialect: "sqlserver", applied: VAN.replace("timestamp(6)", "rowversion") }],
+      [
+        UPDATE,
+        "update-missed van.bay",
+        {},
+        { dialect: "sqlserver", applied: VAN.replace("timestamp(6)", "datetime2") },
+      ],
       ["UPDATE depot SET town = ''", QUIET, {}, { applied: TWO, says: /cannot tell/ }],
     ]);
   });
@@ -102,6 +109,17 @@ describe("the model of a destination", () => {
           {},
           { applied: [VAN, "CREATE TABLE depot (id int, town text)"] },
         ],
+        [
+          "ALTER TABLE trip_1 ADD stops int",
+          QUIET,
+          { trip_1: "live" },
+          { applied: [PARTS, "ALTER TABLE trip DETACH PARTITION trip_1"] },
+        ],
+        [
+          "DROP TABLE van; CREATE TABLE van (code text PRIMARY KEY)",
+          "update-missed van",
+          { "van.code": "fresh", "van.bay": "frozen" },
+        ],
         [[VAN, DROP], QUIET, { "van.bay": "absent" }, { applied: [] }],
       ]);
   });
@@ -125,21 +143,11 @@ describe("the model of a destination", () => {
         { truck: "absent" },
         { with: { tables: ["van"] }, says: /does not copy/ },
       ],
-      ["SELECT 1", "unmatched-setting vann", {}, { with: { tables: ["vann"] }, says: /Did you mean van/ }],
+      ["SELECT 1", "unmatched-setting", {}, { with: { tables: ["vann"] }, says: /Did you mean van/ }],
       ["CREATE TABLE depot (id int)", QUIET, {}, { with: { tables: ["depot"] } }],
-      ["SELECT 1", "unmatched-setting lorry", {}, { with: { overrides: { lorry: { sync: "full", cursor: "id" } } } }],
-      [
-        "SELECT 1",
-        "unmatched-setting update_at",
-        {},
-        { with: { cursor: "update_at" }, says: /Did you mean updated_at/ },
-      ],
-      [
-        "SELECT 1",
-        "unmatched-setting depot.bay",
-        {},
-        { applied: TWO, with: { overrides: { depot: { cursor: "bay" } } } },
-      ],
+      ["SELECT 1", "unmatched-setting", {}, { with: { overrides: { lorry: { sync: "full", cursor: "id" } } } }],
+      ["SELECT 1", "unmatched-setting", {}, { with: { cursor: "update_at" }, says: /Did you mean updated_at/ }],
+      ["SELECT 1", "unmatched-setting", {}, { applied: TWO, with: { overrides: { depot: { cursor: "bay" } } } }],
       [
         "TRUNCATE van, depot",
         "update-missed depot",

@@ -11,7 +11,7 @@ export interface Property {
   readonly place: Place;
 }
 
-export interface Pattern {
+interface Pattern {
   readonly text: string;
   matches(name: string): boolean;
 }

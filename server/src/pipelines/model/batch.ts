@@ -17,7 +17,7 @@ export interface TableChanges {
 /** What the tool meets at one time, by table id. */
 export type Glimpse = Map<number, TableChanges>;
 
-export interface Batch {
+interface Batch {
   readonly glimpses: readonly Glimpse[];
   /** The tables that these migrations create. */
   readonly created: ReadonlySet<number>;

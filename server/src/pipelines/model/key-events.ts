@@ -9,6 +9,8 @@ export function playKeyAndCursor(sync: Sync, changes: readonly PlacedChange[]): 
   const { table, scope, cursor } = sync;
   const before = sync.copy.settled;
   const lossOf = ({ id }: Column): PlacedChange | undefined => lastChange(changes, ["dropColumn", "renameColumn"], id);
+  // The resync that a replaced table needs also gives it its key.
+  if (before.id !== table.id) sync.reports = "errors";
   const replacement = lastChange(changes, ["createTable", "renameTable"]);
 
   const followed = cursor === undefined ? undefined : columnNamed(before, cursor);

@@ -41,6 +41,7 @@ export class Ledger {
 function outweighs(first: Consequence, second: Consequence): boolean {
   // That one is about the source, and remains once the destination is put right.
   if (second.code === "missing-replica-identity") return false;
+  if (second.table === null) return false;
   if (first.column !== second.column && (second.column !== null || first.stops === undefined)) return false;
   return RANKS[first.severity] > RANKS[second.severity] || first.code === second.code;
 }

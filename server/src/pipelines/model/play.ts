@@ -97,9 +97,9 @@ function leave(
   isNew: boolean,
 ): void {
   if (!copy) return;
-  const cause = lastChange(changes, ["dropTable", "renameTable", "changePublication"]) ?? last;
+  const cause = lastChange(changes, ["dropTable", "renameTable", "changePublication"]);
   // The table that takes its name, or whose name it takes, tells the story.
-  if (isRetaken || key !== undefined) return stage.copies.freeze(copy, cause.place.file);
+  if (!cause || isRetaken || key !== undefined) return stage.copies.freeze(copy, (cause ?? last).place.file);
   const sync = new Sync(stage, copy, copy.seen, catalog);
   if (isNew || copy.seen.partition) sync.reports = "nothing";
   const renamedTo = cause.change.kind === "renameTable" ? catalog.tables.get(id)?.name : undefined;
@@ -113,11 +113,15 @@ function stay(stage: Stage, { key, changes, last, catalog }: Move, copy: Copy, t
   return sync;
 }
 
-function arrive(stage: Stage, { id, key, changes, last, catalog }: Move, table: Table): Sync | undefined {
-  const naming = lastChange(changes, ["createTable", "renameTable", "changePublication"]);
-  if (!naming && stage.copies.isPassedOver(id)) return undefined;
+function arrive(stage: Stage, { id, key, changes, catalog }: Move, table: Table): Sync | undefined {
+  const cause = lastChange(changes, ["createTable", "renameTable", "changePublication"]);
+  if (!cause) {
+    // It has come into the selection without a change of its own, as a detached partition does.
+    if (!stage.copies.isPassedOver(id)) stage.copies.attach(stage.scope.newCopy(table, catalog));
+    return undefined;
+  }
   const existing = key === undefined ? undefined : stage.copies.open(key);
   const sync = new Sync(stage, existing ?? stage.scope.newCopy(table, catalog), table, catalog);
-  sync.play({ kind: existing ? "replaceTable" : "addTable", cause: naming ?? last });
+  sync.play({ kind: existing ? "replaceTable" : "addTable", cause });
   return sync;
 }

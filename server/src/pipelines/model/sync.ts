@@ -11,7 +11,7 @@ import type { Ledger } from "./ledger";
 import { mirror } from "./mirror";
 import { columnNamed, type Scope } from "./scope";
 
-export interface Details extends Partial<Pick<Consequence, "table" | "column" | "affects" | "remedies">> {
+interface Details extends Partial<Pick<Consequence, "table" | "column" | "affects" | "remedies">> {
   /** Asked once every change has been played: a later one may have undone the harm. */
   readonly holds?: () => boolean;
 }

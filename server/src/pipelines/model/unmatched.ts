@@ -1,6 +1,7 @@
 import { allSteps, appliedCatalog, type History, type Step } from "../../history/history";
 import { allTables } from "../../schema/catalog";
 import { isStored, type Table } from "../../schema/table";
+import { tableMatcher } from "../../schema/table-patterns";
 import { didYouMean, nearMiss } from "../../text/near-miss";
 import type { Consequence } from "../consequence";
 
@@ -17,14 +18,15 @@ export function unmetExpectations(scope: Scope, history: History): Expectation[]
   const catalog = appliedCatalog(history);
   const tables = allTables(catalog).filter(isStored);
   const { tables: patterns = [], overrides = {}, cursor } = scope.setup.settings;
+  const mayExist = tableMatcher([...catalog.possibleTables]);
   const expectTable = (pattern: string, setting: (string | number)[]): Expectation[] => {
     const matches = tablePattern(pattern, scope.setup.database);
-    if (tables.some(matches) || catalog.possibleTables.size > 0) return [];
+    if (tables.some(matches) || mayExist({ schema: null, name: pattern.replace(/^.*\./, "") })) return [];
     const near = nearMiss(
       pattern,
       tables.map(({ name }) => name),
     );
-    return [expectation(matches, { setting }, `${pattern} matches no table.${didYouMean(near)}`, pattern)];
+    return [expectation(matches, { setting }, `${pattern} matches no table.${didYouMean(near)}`)];
   };
   const expectCursor = (name: string | undefined, pattern: string | undefined): Expectation[] => {
     if (name === undefined || !scope.hasSyncModes) return [];
@@ -40,7 +42,7 @@ export function unmetExpectations(scope: Scope, history: History): Expectation[]
     const where = pattern ?? "any table that the pipeline copies";
     const setting = pattern === undefined ? ["cursor"] : ["overrides", pattern, "cursor"];
     const message = `The cursor ${name} is not a column of ${where}.${didYouMean(near)}`;
-    return [expectation(matches, { setting }, message, pattern, name)];
+    return [expectation(matches, { setting }, message)];
   };
   return [
     ...patterns.flatMap((pattern, index) => expectTable(pattern, ["tables", index])),
@@ -90,14 +92,8 @@ export function settingConsequence(at: Consequence["at"], message: string): Cons
   return { code: "unmatched-setting", severity: "warning", message, at, table: null, column: null, remedies: [] };
 }
 
-function expectation(
-  matches: Expectation["matches"],
-  at: Consequence["at"],
-  message: string,
-  table?: string,
-  column?: string,
-): Expectation {
-  return { matches, complaint: { ...settingConsequence(at, message), table: table ?? null, column: column ?? null } };
+function expectation(matches: Expectation["matches"], at: Consequence["at"], message: string): Expectation {
+  return { matches, complaint: settingConsequence(at, message) };
 }
 
 function touchedTables(steps: readonly Step[]): Table[] {

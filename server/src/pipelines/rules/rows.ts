@@ -1,8 +1,9 @@
 // What tools do when a migration changes rows.
-import type { Table } from "../../schema/table";
+import type { DialectName } from "../../schema/dialect-name";
+import type { Column, Table } from "../../schema/table";
 import type { Remedy } from "../consequence";
 import type { Rule, SyncEvent } from "../model/events";
-import { columnNamed } from "../model/scope";
+
 import { mirror } from "../model/mirror";
 import type { Sync } from "../model/sync";
 import { isOwed } from "./columns";
@@ -48,7 +49,7 @@ export const updateFollowsCursor: Rule<"update"> = {
     const table = change.kind === "updateRows" ? change.table : sync.table;
     const named = sync.cursor;
     const cursor = sync.cursorIn(table);
-    const moves = cursor && movesColumn(table, event.sets, cursor.name);
+    const moves = cursor && (movesItself(cursor, sync.catalog.dialect) || movesColumn(table, event.sets, cursor.name));
     if (sync.reloads || sync.copy.reread || moves === true) return updateArrives.play(sync, event);
     if (moves === "unknown" || (named !== undefined && !cursor)) {
       const doubt = cursor ? `a trigger may move ${cursor.name}` : `${table.name} has no column ${named ?? ""}`;
@@ -60,11 +61,16 @@ export const updateFollowsCursor: Rule<"update"> = {
   },
 };
 
+/** SQL Server's rowversion is spelled timestamp. */
+function movesItself({ touchedOnUpdate, type }: Column, dialect: DialectName): boolean {
+  return touchedOnUpdate === true || (dialect === "sqlserver" && type === "timestamp");
+}
+
 function movesColumn(table: Table, sets: readonly string[], name: string): boolean | "unknown" {
   const includes = (names: readonly string[], wanted: string): boolean =>
     names.some((other) => other.toLowerCase() === wanted.toLowerCase());
-  const column = columnNamed(table, name);
-  if (includes(sets, name) || column?.touchedOnUpdate || column?.type === "rowversion") return true;
+
+  if (includes(sets, name)) return true;
   const firing = table.triggers.filter(
     ({ events, disabled, columns = [] }) =>
       !disabled &&

@@ -105,7 +105,7 @@ function transformed(name: string, { action, value = "", oldValue = "" }: Mappin
 /** What the table mappings select, rename and hide. */
 function mapped(
   rules: readonly MappingRule[],
-  database: string | undefined,
+  { database, warehouse }: Setup<unknown>,
 ): Partial<Behaviour> & { shields: Shield[] } {
   const locate = ({ schema, name }: QualifiedName, column?: string): Located => ({
     schema: schema ?? database,
@@ -114,10 +114,14 @@ function mapped(
   });
   const acting = (...actions: string[]): MappingRule[] => rules.filter(({ action }) => actions.includes(action));
   const [included, excluded, kept] = [acting("include", "explicit"), acting("exclude"), acting("include-column")];
+  // Names are kept, but Redshift lower-cases even quoted ones.
+  const fold = (name: string): string => (warehouse.id === "redshift" ? warehouse.fold(name) : name);
   const nameOf = (target: string, name: string, object: Located): string =>
-    rules.reduce(
-      (result, rule) => (rule.target === target && rule.matches(object) ? transformed(result, rule) : result),
-      name,
+    fold(
+      rules.reduce(
+        (result, rule) => (rule.target === target && rule.matches(object) ? transformed(result, rule) : result),
+        name,
+      ),
     );
   const hiding = rules.filter(({ action }) => action === "remove-column" || action.startsWith("data-masking"));
   return {
@@ -165,7 +169,7 @@ export const dms = defineTool({
   ],
   behave(setup) {
     const file = setup.options.tableMappings;
-    const mappings = mapped(file === undefined ? [] : readTableMappings(file, setup.read(file)), setup.database);
+    const mappings = mapped(file === undefined ? [] : readTableMappings(file, setup.read(file)), setup);
     return {
       ...mappings,
       reads: "ddl",

@@ -75,7 +75,10 @@ export const peerdb = defineTool({
         addTable: tableIgnored,
         dropTable: tableFrozen,
         renameTable: dialect === "postgres" ? keptAs(keepsOldName) : tableFrozen,
-        replaceTable: tableResumed,
+        replaceTable:
+          dialect === "postgres"
+            ? noting(tableResumed, "It follows a table by its OID, so new rows may not arrive")
+            : tableResumed,
         truncate: rowsStay,
         update: updateArrives,
         delete: removalArrives,
