@@ -37,6 +37,9 @@ describe("runners: finding migration folders", () => {
       "",
     ],
     ["evolution scripts", { "warehouse/001_fee.sql": `-- schema-drift: answers 0a1b\n${DDL}` }, ""],
+    ["a folder for each release", withDdl("migrations/1/01_a.up.sql", "migrations/2/01_a.up.sql"), "migrations:plain"],
+    ["numbered folders with markers", { "migrations/1/01_a.sql": "-- +goose Up" }, "migrations/1:goose"],
+    ["scripts that create nothing", { "EfMigrations/Helpers/1_a.sql": "ALTER TABLE t ADD n int;" }, ""],
     ["numbered queries", { "queries/1_revenue.sql": "SELECT 1" }, ""],
     ["one-off scripts beside a real folder", withDdl("scripts/1_fix.sql", "db/V1__a.sql"), "db:flyway"],
     ["dbt models", { "dbt_project.yml": "name: x", "models/migration/1_a.sql": "select 1" }, ""],
@@ -128,6 +131,7 @@ describe("runners: telling the dialect", () => {
     [{ "sqitch.plan": "", "/sqitch.conf": "[core]\n\tengine = mysql" }, "mysql"],
     [{ "1.sql": "-- +migrate Up", "/dbconfig.yml": "dev:\n  dialect: sqlite3\nprod:\n  dialect: postgres" }, undefined],
     [{ "/db/db_mysql/migrations/1.sql": "" }, "mysql", "db/db_mysql/migrations"],
+    [{ "/mysql/V1__a.sql": "", "/flyway.conf": "flyway.url=jdbc:postgresql://db/shop" }, "mysql", "mysql"],
     [{ "/price-oracle/1.sql": "" }, undefined, "price-oracle"],
   ];
   for (const [files, expected, path] of STATED)

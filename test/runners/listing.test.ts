@@ -178,6 +178,7 @@ const FOLDERS = [
     "2_a.SQL 2_b.sql 3_scale_down.sql 4_x.sql 10_b.sql",
   ],
   ["plain", empty("1_10__b.sql", "1_9__a.sql"), "1_9__a.sql 1_10__b.sql"],
+  ["plain", empty("1_a.sql", "2_b.up.go", "2_b.down.go", "2_b_test.go"), "1_a.sql 2_b.up.go"],
   ["plain", empty("1.10_b.sql", "1.9_a.sql"), "1.9_a.sql 1.10_b.sql"],
   [
     "plain",
@@ -218,6 +219,14 @@ describe("runners: recognising and ordering", () => {
     assert.deepEqual(
       [detectRunner(folder).id, ...idsOf(detectRunner(folder), folder)],
       ["supabase", "20220101000000_init.sql"],
+    );
+  });
+
+  it("golang-migrate: is not the runner of a history that outlived a duplicate version", () => {
+    const upTo = (last) => ["1_twin.up.sql", ...Array.from({ length: last }, (_, number) => `${number + 1}_a.up.sql`)];
+    assert.deepEqual(
+      [detectRunner(folderOf(upTo(3))).id, detectRunner(folderOf(upTo(30))).id],
+      ["golang-migrate", "plain"],
     );
   });
 

@@ -49,10 +49,13 @@ const COMMENTS_AND_STRINGS = /--.*|^#.*|\/\*[^]*?(?:\*\/|$(?![^]))|'[^']*'/gm;
 /** Once this many files have been read, the first verdict stands. */
 const ENOUGH_FILES = 8;
 
-/** From the runner's own files, else the folder's name, else the SQL. Undefined where they do not tell. */
+/** From the folder's name and the runner's own files, else the SQL. Undefined where they do not tell. */
 export function detectDialect(folder: Folder, runner: Runner): StatedDialect {
   const named = folder.path.split("/").map(dialectOfFolderName);
-  return runner.dialect?.(folder) ?? named.findLast((dialect) => dialect !== undefined) ?? dialectOfSyntax(folder);
+  const [own, stated] = [named.at(-1), runner.dialect?.(folder)];
+  // A project's settings name one database, and it may keep a folder for each of several.
+  if (own !== undefined) return own === "mysql" && stated === "mariadb" ? stated : own;
+  return stated ?? named.findLast((dialect) => dialect !== undefined) ?? dialectOfSyntax(folder);
 }
 
 function dialectOfSyntax(folder: Folder): StatedDialect {

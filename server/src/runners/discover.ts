@@ -6,7 +6,16 @@ import { plain } from "./plain";
 import { detectRunner } from "./registry";
 import type { Folder, Migration, Runner } from "./runner";
 import { dialectOfFolderName } from "./support/dialect-words";
-import { ancestorsOf, isMarked, parentOf, projectFile, remembering } from "./support/folder";
+import {
+  ancestorsOf,
+  isMarked,
+  namesIn,
+  openingOf,
+  parentOf,
+  pathIn,
+  projectFile,
+  remembering,
+} from "./support/folder";
 import { CHANGELOG_NAME } from "./support/liquibase-changelog";
 import { compareBytes } from "./support/order";
 
@@ -17,7 +26,7 @@ export interface DiscoveredFolder {
 
 /** Folders whose SQL, however it is named, is not the history of one of the project's databases. */
 const NOT_A_HISTORY = new RegExp(
-  String.raw`(?:^|/)(?:\.[^/]*|_*(?:[^/]*[-_.])?(?:tests?|fixtures?|seeds?|dumps?|backups?)_*|test[-_]?data|seed(?:ers|[-_]?data)|e2e|spec|` +
+  String.raw`(?:^|/)(?:\.[^/]*|_*(?:[^/]*[-_.])?(?:tests?|fixtures?|seeds?|dumps?|backups?)_*|test[-_][^/]*|testdata|seed(?:ers|[-_]?data)|e2e|spec|` +
     String.raw`examples?|samples?|docs?|vendor|third[-_]party|target|build|dist|out|bin|obj|[^/]*initdb[^/]*|` +
     String.raw`revert|verify|rollbacks?|down|undo|[^/]*(?:archived?|[-_]old|[-_]bak))/`,
   "i",
@@ -25,8 +34,12 @@ const NOT_A_HISTORY = new RegExp(
 /** Files that lie one level below the folder that they give away. */
 const IN_SUBFOLDER =
   /(?:^|\/)(?:[^/]+\/(?:migration|up)\.sql|meta\/_journal\.json|(?:committed|current)\/\d[^/]*\.sql)$/;
+/** One history may be cut into a folder for each release. */
+const IN_RELEASE_FOLDER = /\/v?\d[^/]*\/\d[^/]*\.sql$/i;
 const EVOLUTION_HEADER = /^--[ \t]*schema-drift:[ \t]*answers\b/;
-const TABLE_DDL = /\b(?:create|alter)\s+table\b/i;
+const CREATES_TABLE = /\bcreate\s+table\b/i;
+/** As `db/migrations` and `migration/mysql` are. */
+const NAMED_FOR_MIGRATIONS = /(?:^|[/_.-])migrat(?:e|ions?)(?:\/[^/]+)?$/i;
 
 /** The workspace's migration folders, by path. */
 export function discoverFolders(workspace: Files): DiscoveredFolder[] {
@@ -38,14 +51,14 @@ export function discoverFolders(workspace: Files): DiscoveredFolder[] {
     if (claimed.has(path)) continue;
     const folder = { path, files };
     const runner = detectRunner(folder);
-    if (runner === plain && !looksLikeHistory(folder)) continue;
+    if (runner === plain && (!looksLikeHistory(folder) || groupsOtherHistories(folder))) continue;
     const migrations = migrationsOf(folder, runner);
     if (migrations && !holdsOwnSql(folder, runner, migrations)) continue;
     for (const { file } of migrations ?? []) claimed.add(parentOf(file));
     found.push({ path, runner });
   }
   // Beside a real migration folder, numbered files elsewhere are reports or one-off scripts.
-  const certain = found.filter(({ path, runner }) => runner !== plain || /migrat/i.test(path));
+  const certain = found.filter(({ path, runner }) => runner !== plain || NAMED_FOR_MIGRATIONS.test(path));
   return certain.length > 0 ? certain : found;
 }
 
@@ -59,6 +72,7 @@ function candidatesAmong(paths: readonly string[], files: Files): string[] {
     if (!(isSql || isIndex || CHANGELOG_NAME.test(path)) || NOT_A_HISTORY.test(path)) continue;
     const parent = parentOf(path);
     candidates.add(IN_SUBFOLDER.test(path) ? parentOf(parent) : parent);
+    if (IN_RELEASE_FOLDER.test(path)) candidates.add(parentOf(parent));
     if (FLYWAY_SQL_FILE.test(path)) flywayFolders.add(parent);
   }
   for (const path of flywayFolders) candidates.add(flywayLocation({ path, files }));
@@ -98,16 +112,26 @@ function holdsOwnSql(folder: Folder, runner: Runner, migrations: readonly Migrat
   return versioned.length > 0 && isOneHistory && /^(?:migrations?|sql)$/i.test(posix.basename(folder.path));
 }
 
+/** Release folders whose files carry a runner's markers are left to that runner. */
+function groupsOtherHistories(folder: Folder): boolean {
+  const [first = ""] = namesIn(folder, /^v?\d[^/]*(?:\/\d[^/]*)?\.sql$/i);
+  if (!first.includes("/")) return false;
+  const runner = detectRunner({ ...folder, path: parentOf(pathIn(folder, first)) });
+  return runner !== plain && runner.upSql !== undefined;
+}
+
 function looksLikeHistory(folder: Folder): boolean {
-  const names = folder.files.list(folder.path);
-  if (isMarked(folder, EVOLUTION_HEADER)) return false;
-  if (!names.some((name) => /^\d[^/]*\.sql$/i.test(name))) return false;
+  const numbered = namesIn(folder, /^(?:v?\d[^/]*\/)?\d[^/]*\.sql$/i);
+  if (numbered.length === 0 || isMarked(folder, EVOLUTION_HEADER)) return false;
   if (
     /(?:^|\/)(?:models|analyses|macros|snapshots)(?:\/|$)/.test(folder.path) &&
     projectFile(folder, "dbt_project.yml") !== ""
   )
     return false;
-  return /migrat/i.test(folder.path) || isMarked(folder, TABLE_DDL);
+  return (
+    NAMED_FOR_MIGRATIONS.test(folder.path) ||
+    numbered.slice(0, 3).some((name) => CREATES_TABLE.test(openingOf(folder, name)))
+  );
 }
 
 function below(sorted: readonly string[], folder: string): readonly string[] {

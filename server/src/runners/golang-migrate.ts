@@ -1,18 +1,24 @@
-import type { Runner } from "./runner";
+import type { Folder, Migration, Runner } from "./runner";
 import { migrationsIn, namesIn } from "./support/folder";
 import { cell, isTrue, ledgerUpTo } from "./support/ledger";
 import { nextNumber, upAndDown, versionsOf } from "./support/new-files";
 import { byNumber, withUniqueVersions } from "./support/order";
 
 export const UP_FILE = /^(\d+)_[^/]*\.up\.(?:pg|p|my)?sql$/;
+const RECENT_FILES = 10;
+
+const inOrder = (folder: Folder): Migration[] => migrationsIn(folder, UP_FILE).sort(byNumber);
 
 export const golangMigrate: Runner = {
   id: "golang-migrate",
   title: "golang-migrate",
   session: "kept",
   lateFiles: "skipped",
-  recognises: (folder) => namesIn(folder, UP_FILE).length > namesIn(folder, /^\d[^/]*(?<!\.up|\.down)\.sql$/).length,
-  list: (folder) => withUniqueVersions("golang-migrate", migrationsIn(folder, UP_FILE).sort(byNumber)),
+  recognises: (folder) =>
+    namesIn(folder, UP_FILE).length > namesIn(folder, /^\d[^/]*(?<!\.up|\.down)\.sql$/).length &&
+    // It refuses a folder with two files of one version, so a history that went on long after that is another tool's.
+    withUniqueVersions("", inOrder(folder).slice(0, -RECENT_FILES)).problems.length === 0,
+  list: (folder) => withUniqueVersions("golang-migrate", inOrder(folder)),
   bookkeeping: {
     tables: [{ name: "schema_migrations", columns: ["version", "dirty"] }],
     read(rows, migrations, folder) {

@@ -6,7 +6,8 @@ import { byDottedNumber, compareNatural } from "./support/order";
 import { upTo } from "./support/up-part";
 
 /** Before two underscores, one underscore is a dot, as it is for Flyway. */
-const NUMBERED = /^(\d+(?:[._]\d+)*(?=__)|\d+(?:\.\d+)*)[^/]*\.sql$/i;
+const NUMBERED =
+  /^(\d+(?:[._]\d+)*(?=__)|\d+(?:\.\d+)*)[^/]*\.(?:sql|(?<![._]test\.|\.spec\.|\.d\.)(?:go|[cm]?[jt]s|py|rb|php))$/i;
 const UNDO = /(?:^|[./])(?:down|undo|rollback|revert)[./]/i;
 const UNDO_SUFFIX = /[-_](?:down|undo|rollback|revert)(?=\.sql$)/i;
 /** MyBatis Migrations and Play. */
@@ -23,10 +24,12 @@ export const plain: Runner = {
   upSql: (text) => upTo(text, /^--[ \t]*up[ \t]*\r?$/im.test(text) ? /^--[ \t]*down[ \t]*\r?$/im : DOWN_MARKER),
   create(folder, { name, sql, now }) {
     const last = inOrder(folder).at(-1)?.id ?? "000";
+    const ending = /\.up\.\w+$/.test(last) ? ".up.sql" : ".sql";
     const [, prefix = "", number = "0", separator] = /^(\D*)(\d+(?:\.\d+)*)(-)?/.exec(posix.basename(last)) ?? [];
     const next = number.includes(".") ? number.replace(/\d+$/, increment) : nextNumber([number], now, "001");
     const dated = /^20\d\d-\d\d-\d\d/.test(last) ? `${now.toISOString().slice(0, 10)}_${name}.sql` : "";
-    const id = dated > last ? dated : posix.join(posix.dirname(last), `${prefix}${next}${separator ?? "_"}${name}.sql`);
+    const id =
+      dated > last ? dated : posix.join(posix.dirname(last), `${prefix}${next}${separator ?? "_"}${name}${ending}`);
     return [newFile(folder, id, sql)];
   },
 };
@@ -40,7 +43,7 @@ function inOrder(folder: Folder): Migration[] {
     UNDO.test(id) ||
     (UNDO_SUFFIX.test(id) && ["", "_up", "-up", ".up"].some((up) => all.has(id.replace(UNDO_SUFFIX, up))));
   const numbered = dottedIn(folder, NUMBERED).filter(({ id }) => !isUndo(id));
-  if (numbered.length > 0) return numbered.sort(byDottedNumber);
+  if (numbered.some(({ kind }) => kind !== "code")) return numbered.sort(byDottedNumber);
   const others = names.filter((id) => /\d/.test(id) && !isUndo(id));
   return (names.length === 1 ? names : others.sort(compareNatural)).map((id) => migrationIn(folder, id, id));
 }

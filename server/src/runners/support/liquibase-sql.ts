@@ -4,8 +4,7 @@ import { blank, replaceDelimiter, terminatorFor } from "./up-part";
 
 export const FORMATTED_SQL = /^\s*--[ \t]*liquibase formatted sql/i;
 const CHANGESET_LINE = /^[ \t]*--[ \t]*changeset[ \t]+("[^"\n]+"|[^:\n]+):[ \t]*("[^"\n]+"|\S+)(.*)/gim;
-const DIRECTIVE_LINE =
-  /^[ \t]*--[ \t]*(?:rollback|comment:?|precondition\S*|validCheckSum:?|property|ignoreLines:\S*)(?:[ \t].*)?\r?$/gim;
+const DIRECTIVE_LINE = /^[ \t]*--[ \t]*(?:rollback|comment:?|precondition\S*|validCheckSum:?|property)[ \t].*/gim;
 
 export interface Changeset {
   readonly author: string;
