@@ -73,6 +73,8 @@ export const COLUMNS = {
     ! CREATE TABLE u (a int AUTO_INCREMENT, b int, KEY (b, a))
     ! CREATE TABLE u (a char(3) AUTO_INCREMENT PRIMARY KEY)
     CREATE TABLE u (a int AUTO_INCREMENT, b int, PRIMARY KEY (b, a)) ENGINE = MyISAM
+    ! ALTER TABLE t ADD CHECK (a > 0)
+    ! ALTER TABLE t ADD c int AS (a + 1) STORED
     CREATE TABLE v (a int SERIAL DEFAULT VALUE, b int KEY)`,
   "MODIFY and CHANGE restate everything but keys": `
     CREATE TABLE t (a int PRIMARY KEY, b int NOT NULL DEFAULT 1 UNIQUE, c varchar(20), KEY (c(10)))
@@ -183,6 +185,7 @@ export const KEYS = {
     ! DROP TABLE docks`,
   checks: `
     CREATE TABLE t (a int CHECK (a > 0), b int, c int, CHECK (b > c), CONSTRAINT small CHECK (b < 9))
+    ALTER TABLE t ADD CHECK (1 = 1)
     ALTER TABLE t DROP a
     ! ALTER TABLE t DROP c
     ! ALTER TABLE t ADD CHECK (nothing > 0)
@@ -234,8 +237,7 @@ export const TABLES = {
     ALTER TABLE t DROP PARTITION p0, p1
     ! ALTER TABLE t ADD UNIQUE (b)
     ! ALTER TABLE t DROP a
-    ALTER TABLE t ADD c int REMOVE PARTITIONING
-    ALTER TABLE t DROP a
+    ALTER TABLE t DROP a REMOVE PARTITIONING
     ALTER TABLE t PARTITION BY LINEAR KEY ALGORITHM = 2 (b) PARTITIONS 2`,
   "routines and triggers": `
     CREATE TABLE t (a int)

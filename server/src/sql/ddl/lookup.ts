@@ -102,6 +102,14 @@ export function requireTable(execution: Execution, dotted: DottedNameAt): Table 
 /** As `requireTable`, for a statement that changes the table's definition. */
 export function tableToChange(execution: Execution, dotted: DottedNameAt, ifExists = false): Table | undefined {
   const table = ifExists ? lookUpTable(execution, dotted) : requireTable(execution, dotted);
+  // In files that come in no order, its schema may be defined later.
+  if (
+    !table &&
+    !ifExists &&
+    execution.options.forwardReferences &&
+    !isElsewhere(execution, databaseOf(execution, dotted))
+  )
+    refuseUnknownTable(execution, qualify(execution, dotted), dotted.span);
   const reason = table ? undefined : whyMaybeOurs(execution, dotted);
   if (reason === undefined) return table;
   const namesake = lookUpTable(execution, withoutDatabase(execution, dotted));

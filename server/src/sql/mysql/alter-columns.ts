@@ -102,7 +102,7 @@ export class ColumnAlteration {
         ...table,
         columns: table.columns.filter(({ id }) => id !== column.id),
         constraints: table.constraints.filter(
-          ({ kind, columns }) => kind !== "check" || columns.length !== 1 || columns[0] !== name,
+          ({ kind, columns }) => kind !== "check" || columns.some((other) => other !== name),
         ),
       };
       if (returns) return remaining;

@@ -2,7 +2,7 @@
 import { primaryKeyOf, type Table } from "../../schema/table";
 import type { Span } from "../../text/place";
 import type { Draft } from "../ddl/draft";
-import { bindExpression } from "../ddl/expression";
+import { bindExpression, reads } from "../ddl/expression";
 import { findMember } from "../ddl/lookup";
 import { withColumn } from "../tables";
 import { clausesOf, type Alteration } from "./alter-syntax";
@@ -12,11 +12,13 @@ import type { ColumnDefinition } from "./element-syntax";
 import { inherit } from "./encoding";
 import { isMariadb, refuse } from "./errors";
 import { addKeys, keysOf } from "./keys";
-import type { TableOptions } from "./option-syntax";
+import type { Partitioning, TableOptions } from "./option-syntax";
 
-export function withOptions(table: Table, { encoding, engine }: TableOptions): Table {
-  if (encoding.characterSet === undefined && engine === undefined) return table;
-  return { ...table, ...inherit(encoding, table), engine: engine ?? table.engine };
+/** The options that bear on the statement's columns. */
+export function withOptions(table: Table, { encoding, engine, repartitions }: TableOptions): Table {
+  if (encoding.characterSet === undefined && engine === undefined && !repartitions) return table;
+  const partitionKey = repartitions ? undefined : table.partitionKey;
+  return { ...table, ...inherit(encoding, table), engine: engine ?? table.engine, partitionKey };
 }
 
 export function completeTable(draft: Draft, { clauses, options }: Alteration, before: Table): void {
@@ -60,12 +62,7 @@ function addJsonCheck(draft: Draft, { type, name: { name }, span }: ColumnDefini
   }));
 }
 
-function partition(draft: Draft, partitioning: NonNullable<TableOptions["partitioning"]>): void {
-  if (partitioning === "removed") {
-    draft.step({ start: 0, end: 0 }, (table) => ({ ...table, partitionKey: undefined }));
-    return;
-  }
-  const { strategy, key, span } = partitioning;
+function partition(draft: Draft, { strategy, key, span }: Partitioning): void {
   draft.step(span, (table) => {
     const columns = (key && bindExpression(draft.execution, table, key).columns) ?? [];
     return { ...table, partitionKey: { strategy, columns } };
@@ -74,23 +71,35 @@ function partition(draft: Draft, partitioning: NonNullable<TableOptions["partiti
 
 /** The rules that hold only of the table as the whole statement leaves it. */
 export function checkWholeTable(draft: Draft, span: Span): void {
-  const { execution, title } = draft;
-  draft.act(span, (table) => {
-    const keys = keysOf(table);
-    const [counter, second] = table.columns.filter(({ identity }) => identity);
-    if (second)
-      refuse(execution, "badAutoIncrementKey", `${title} can have only one AUTO_INCREMENT column.`, { table });
-    // MyISAM can count within the groups of a key's first columns.
-    const leading = table.engine === undefined || table.engine === "innodb" ? 1 : undefined;
-    if (counter && !keys.some(({ parts }) => parts.slice(0, leading).some(({ column }) => column === counter.name))) {
-      const message = `${counter.name} is AUTO_INCREMENT, so a key of ${title} must start with it.`;
-      refuse(execution, "badAutoIncrementKey", message, { table, column: counter.name });
-    }
-    for (const column of table.partitionKey?.columns ?? []) {
-      const lacking = keys.find(({ unique, parts }) => unique && !parts.some((part) => part.column === column));
-      if (!lacking) continue;
-      const message = `${title} is partitioned by ${column}, so its unique key ${lacking.name} must include that column.`;
-      refuse(execution, "keyLacksPartitionColumn", message, { table, column });
-    }
+  draft.act(span, () => {
+    checkCounter(draft);
+    checkPartitionKey(draft);
   });
+}
+
+function checkCounter({ execution, table, title }: Draft): void {
+  const [counter, second] = table.columns.filter(({ identity }) => identity);
+  if (!counter) return;
+  const subject = { table, column: counter.name };
+  if (second) refuse(execution, "badAutoIncrementKey", `${title} can have only one AUTO_INCREMENT column.`, subject);
+  const so = `${counter.name} is AUTO_INCREMENT, so`;
+  // MyISAM can count within the groups of a key's first columns.
+  const leading = table.engine === undefined || table.engine === "innodb" ? 1 : undefined;
+  if (!keysOf(table).some(({ parts }) => parts.slice(0, leading).some(({ column }) => column === counter.name)))
+    refuse(execution, "badAutoIncrementKey", `${so} a key of ${title} must start with it.`, subject);
+  const check = table.constraints.find(({ expression }) => reads(expression, counter.name));
+  if (check) refuse(execution, "counterInCheck", `${so} the check ${check.name} cannot read it.`, subject);
+  const reader = table.columns.find(
+    ({ generated }) => reads(generated, counter.name) && (generated?.stored === true || !isMariadb(execution)),
+  );
+  if (reader) refuse(execution, "counterInExpression", `${so} ${reader.name} cannot be computed from it.`, subject);
+}
+
+function checkPartitionKey({ execution, table, title }: Draft): void {
+  for (const column of table.partitionKey?.columns ?? []) {
+    const lacking = keysOf(table).find(({ unique, parts }) => unique && !parts.some((part) => part.column === column));
+    if (!lacking) continue;
+    const message = `${title} is partitioned by ${column}, so its unique key ${lacking.name} must include that column.`;
+    refuse(execution, "keyLacksPartitionColumn", message, { table, column });
+  }
 }

@@ -192,7 +192,10 @@ export function parseColumn(cursor: Cursor, start = cursor.peek().start): [Colum
     else if (!acceptValueAttribute(cursor, column) && !skipAttribute(cursor)) break;
   }
   const span = cursor.spanFrom(start);
-  if (cursor.dialect === "mariadb" && keys.has("primary")) keys.delete("unique");
+  if (cursor.dialect === "mariadb" && keys.has("primary")) {
+    keys.delete("unique");
+    column.nullable = false;
+  }
   const ownKeys = [...keys].map((variant): Element => ({ kind: "key", variant, parts: [{ column: name }], span }));
   return [{ kind: "column", name, span, ...column }, ...ownKeys, ...constraints];
 }

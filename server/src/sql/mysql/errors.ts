@@ -59,6 +59,8 @@ const MYSQL = {
   virtualPrimaryKey: ["invalid-definition", 3106, "HY000"],
   jsonKey: ["invalid-definition", 3152, "42000"],
   incompatibleKey: ["invalid-definition", 3780, "HY000"],
+  counterInExpression: ["invalid-definition", 3109, "HY000"],
+  counterInCheck: ["invalid-definition", 3818, "HY000"],
   checkOnOtherColumn: ["invalid-definition", 3813, "HY000"],
   noColumns: ["invalid-definition", 4028, "HY000"],
 } as const satisfies Record<string, Numbered>;
@@ -80,6 +82,8 @@ const MARIADB: Partial<Record<ErrorName, readonly [errorNumber: number, sqlState
   columnInPartitionKey: [1054, "42S22"],
   columnInCheck: [1054, "42S22"],
   virtualPrimaryKey: [1903, "HY000"],
+  counterInExpression: [1901, "HY000"],
+  counterInCheck: [1901, "HY000"],
   changesStorage: [1907, "HY000"],
   noColumns: [1113, "42000"],
 };

@@ -5,10 +5,18 @@ import { acceptSetting } from "./element-syntax";
 import { acceptEncoding, type Encoding } from "./encoding";
 import { settingName } from "./words";
 
+export interface Partitioning {
+  readonly strategy: string;
+  readonly key?: WrittenExpression;
+  readonly span: Span;
+}
+
 export interface TableOptions {
   encoding: Encoding;
   engine?: string;
-  partitioning?: { readonly strategy: string; readonly key?: WrittenExpression; readonly span: Span } | "removed";
+  /** The table's partitioning is removed, or replaced by `partitioning`. */
+  repartitions?: boolean;
+  partitioning?: Partitioning;
 }
 
 const SETTINGS = `AUTOEXTEND_SIZE AUTO_INCREMENT AVG_ROW_LENGTH CHECKSUM TABLE_CHECKSUM COMMENT COMPRESSION CONNECTION
@@ -24,8 +32,9 @@ export function acceptTableOption(cursor: Cursor, options: TableOptions): boolea
   else if (cursor.accept("ENGINE")) {
     cursor.accept("=");
     options.engine = settingName(cursor);
-  } else if (cursor.at("PARTITION", "BY")) options.partitioning = parsePartitioning(cursor);
-  else if (cursor.accept("REMOVE", "PARTITIONING")) options.partitioning = "removed";
+  } else if (cursor.at("PARTITION", "BY"))
+    Object.assign(options, { repartitions: true, partitioning: parsePartitioning(cursor) });
+  else if (cursor.accept("REMOVE", "PARTITIONING")) options.repartitions = true;
   else {
     if (cursor.peek(1).key === "DIRECTORY") cursor.acceptAny("DATA", "INDEX");
     return (
@@ -37,7 +46,7 @@ export function acceptTableOption(cursor: Cursor, options: TableOptions): boolea
   return true;
 }
 
-function parsePartitioning(cursor: Cursor): TableOptions["partitioning"] {
+function parsePartitioning(cursor: Cursor): Partitioning {
   const { start } = cursor.peek();
   cursor.expect("PARTITION", "BY");
   cursor.accept("LINEAR");

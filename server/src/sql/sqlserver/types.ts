@@ -69,7 +69,7 @@ export function resolveType(execution: Execution, written: WrittenType): Resolve
   if (system !== undefined) return { type: system, nullable: lower !== "sysname" && system !== "timestamp" };
   const own = execution.catalog.types.get(keyOf("sqlserver", qualify(execution, name)));
   if (own) return { type: own.baseType ?? lower, nullable: own.notNull !== true };
-  if (belongsToHost(execution, name)) return { type: lower, nullable: true };
+  if (belongsToHost(execution, name) && !execution.options.forwardReferences) return { type: lower, nullable: true };
   const near = nearMiss(lower, [...UNSIZED, ...LONGEST.keys(), ...WITH_FRACTION, "decimal", "numeric", "float"]);
   const suggestion = near === undefined ? undefined : { place: execution.locate(name.span), replacement: near };
   const message = `There is no type ${name.name}.${didYouMean(near)}`;
