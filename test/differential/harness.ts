@@ -20,6 +20,8 @@ export interface JudgeOptions {
   readonly sameCodes?: boolean;
   /** Further facts to compare, one a line. */
   readonly moreFacts?: (catalog: Catalog) => string[];
+  /** Facts that the live reader does not read: a query that gives each as `fact`, and the replay's own. */
+  readonly unread?: { readonly query: string; readonly facts: (catalog: Catalog) => string[] };
 }
 
 const EMPTY_POSTGRES = `DO $$ DECLARE name text; BEGIN
@@ -42,7 +44,7 @@ export async function openJudge(kind: ServerKind, defaults: JudgeOptions = {}) {
 
   /** Stops at the first statement on which they disagree, since all after it would too. */
   async function compare(statements: readonly string[], options: JudgeOptions = {}): Promise<Verdict> {
-    const { sameCodes = true, moreFacts = () => [] } = { ...defaults, ...options };
+    const { sameCodes = true, moreFacts = () => [], unread } = { ...defaults, ...options };
     const codes = [];
     let state = stateOf(emptyCatalog(kind));
     const session = await connect(url);
@@ -71,6 +73,10 @@ export async function openJudge(kind: ServerKind, defaults: JudgeOptions = {}) {
         .flatMap(tableFacts),
       ...moreFacts(catalog),
     ]);
+    if (unread) {
+      real.push(...(await query(url, unread.query)).map(({ fact }) => fact));
+      replayed.push(...unread.facts(state.catalog));
+    }
     const only = (side, facts, others) =>
       facts.filter((fact) => !others.includes(fact)).map((fact) => `only ${side}: ${fact}`);
     const disagreements = [...only("on the server", real, replayed), ...only("in the replay", replayed, real)];

@@ -3,12 +3,12 @@ import fc from "fast-check";
 import { openJudge } from "../differential/harness";
 import { replayTexts } from "../support/replay";
 import { history, isLeftToTheServer } from "./generator";
-import { postgresFacts } from "./judged";
+import { POSTGRES_FACTS } from "./judged";
 
 describe("random PostgreSQL histories", () => {
   it("are refused and replayed as by a real server", async function () {
     this.timeout(0);
-    const judge = await openJudge("postgres", { sameCodes: false, moreFacts: postgresFacts });
+    const judge = await openJudge("postgres", { ...POSTGRES_FACTS, sameCodes: false });
     try {
       await fc.assert(
         fc.asyncProperty(history, async (statements) => {

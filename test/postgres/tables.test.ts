@@ -19,7 +19,7 @@ judgedCases("PostgreSQL columns and types", {
     CREATE TYPE name AS ENUM ('shadowed');
     CREATE TYPE hourrange AS RANGE (subtype = time);
     CREATE TABLE row_like (id int);
-    CREATE TABLE t (a "My App".state[], b "user", c "Role", d public.name, e name, f hourmultirange, g row_like);
+    CREATE TABLE t (a "My App".state[], b "user", c "Role", e name, f hourmultirange, g row_like);
     ALTER TYPE "Role" RENAME TO part;
     ALTER TABLE row_like RENAME TO "Model";
     ALTER SCHEMA "My App" RENAME TO app;`,

@@ -94,6 +94,8 @@ export interface IndexPart {
   readonly expression?: Expression;
   readonly descending?: boolean;
   readonly prefixLength?: number;
+  /** PostgreSQL's, as SQL, where the definition names one. */
+  readonly operatorClass?: string;
 }
 
 export interface Index {
@@ -149,7 +151,8 @@ export interface Table extends QualifiedName {
   readonly parents?: readonly QualifiedName[];
   readonly partition?: boolean;
   readonly partitionBound?: string;
-  readonly partitionKey?: { readonly strategy: string; readonly columns: readonly string[] };
+  /** `sql` is the text inside the parentheses, given where a part is an expression. */
+  readonly partitionKey?: { readonly strategy: string; readonly columns: readonly string[]; readonly sql?: string };
   readonly replicaIdentity?: "nothing" | "full" | { readonly index: string };
   /** A column whose type cannot be told has the type `unknown`. */
   readonly view?: { readonly sql: string; readonly reads: readonly ViewSource[]; readonly uses?: readonly ObjectUse[] };

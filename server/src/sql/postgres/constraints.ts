@@ -155,10 +155,15 @@ function readExclusion(
   const elements = nodesOf(node.exclusions, "List").flatMap(({ items }) => nodesOf(items, "IndexElem"));
   const { parts, names } = readIndexParts(context, table, elements, context.source.offset(node.location));
   const where = node.where_clause && readExpression(context, node.where_clause, span, table);
+  const { source } = context;
+  const sql = source.sql
+    .slice(source.afterWord("exclude", span), span.end)
+    .replace(/(?:NOT )?\b(?:DEFERRABLE|INITIALLY)\b[^)]*$/i, "")
+    .trim();
   return {
     kind: "exclusion",
     columns: parts.flatMap(({ column }) => column ?? []),
-    expression: { sql: context.source.text(span), columns: columnsOfIndex({ parts, where }) },
+    expression: { sql, columns: columnsOfIndex({ parts, where }) },
     origin: nextOrigin(table, [...names, ...included]),
   };
 }

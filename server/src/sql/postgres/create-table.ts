@@ -235,9 +235,12 @@ class TableDraft {
           "invalid_object_definition",
           `The generated column ${generated.name} cannot be a partition key.`,
         );
+      const sql = nodesOf(partParams, "PartitionElem").some(({ expr }) => expr)
+        ? context.source.text(context.source.group(span.start))
+        : undefined;
       return {
         ...this.table,
-        partitionKey: { strategy: strategy.replace("PARTITION_STRATEGY_", "").toLowerCase(), columns },
+        partitionKey: { strategy: strategy.replace("PARTITION_STRATEGY_", "").toLowerCase(), columns, sql },
       };
     });
   }

@@ -4,7 +4,7 @@ import type { Execution } from "../execution";
 import { requireColumn } from "../tables";
 import { baseOf } from "./casts";
 import { readImmutable } from "./expressions";
-import { distinctNames, freeName, impliedName, isRelationNameTaken } from "./names";
+import { distinctNames, freeName, impliedName, isRelationNameTaken, quoteIdentifier } from "./names";
 import { nodeOf, nodesOf, strings } from "./nodes";
 import { refuse, refuseMissing, shown, type Condition } from "./refusals";
 import { assumedName, isOtherRelation, mayBeHosts, requireFreeName } from "./relations";
@@ -55,8 +55,11 @@ export function readIndexParts(
 ): { parts: IndexPart[]; names: string[] } {
   const { execution, source } = context;
   const spans = elements.some(({ expr }) => expr) ? source.items(source.group(from).start) : [];
-  const parts = elements.map(({ name, expr, ordering }, position): IndexPart => {
-    const order = ordering === "SORTBY_DESC" && { descending: true };
+  const parts = elements.map(({ name, expr, ordering, opclass }, position): IndexPart => {
+    const order = {
+      ...(ordering === "SORTBY_DESC" && { descending: true }),
+      ...(opclass && { operatorClass: strings(opclass).map(quoteIdentifier).join(".") }),
+    };
     const within = spans[position] ?? { start: from, end: source.sql.length };
     // A column in parentheses, collated or not, is still a column.
     const bare = strings(nodeOf(nodeOf(expr, "CollateClause")?.arg ?? expr, "ColumnRef")?.fields).at(-1);

@@ -50,7 +50,7 @@ export const SERIAL_TYPES = new Map([
 ]);
 /** The names that people type, and so mistype. */
 const EVERYDAY =
-  "bigint bigserial boolean bytea decimal integer interval jsonb numeric serial smallint text timestamp timestamptz uuid varchar";
+  "bigint bigserial boolean bytea decimal integer interval jsonb numeric serial smallint text timestamptz timestamp uuid varchar";
 /** The grammar passes an interval's fields as a bit mask. */
 const INTERVAL_FIELDS: Readonly<Record<string, string>> = {
   2: " month",
