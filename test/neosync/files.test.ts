@@ -74,6 +74,16 @@ describe("Neosync: job files keep their form", () => {
     assert.match(text, /generate_int64 = \{ min = 18, max = 90 \}/);
   });
 
+  it("Terraform, laid out as terraform fmt does", async () => {
+    const mapping = (column, key) =>
+      `{\n      schema = "public"\n      table  = "t"\n      column = "${column}"\n      transformer = {\n        config = {\n          ${key} = {}\n        }\n      }\n    },`;
+    const id = mapping("id", "passthrough");
+    assert.equal(
+      await edited(ADD_AND_DROP, terraform(id, mapping("old", "null")), "job.tf"),
+      terraform(id, mapping("last_name", "generate_lastname")),
+    );
+  });
+
   it("one job of a list", async () => {
     const text = JSON.stringify({ jobs: [{ ...apiJob({}), name: "weekly" }, apiJob({ onNew: "haltJob" })] });
     const alarms = async (jobName) =>

@@ -124,6 +124,15 @@ describe("runners: a new migration", () => {
     assert.match(after["db/2_add_note.sql"], /StatementBegin\nDO .*\n-- \+goose StatementEnd/);
   });
 
+  it("goose: sends MySQL one statement at a time", () => {
+    const after = extended(runnerCalled("goose"), textsOf(["1_a.sql"]), {
+      ...NEW,
+      dialect: "mysql",
+      sql: "SET @s = 'begin';\nA;",
+    });
+    assert.doesNotMatch(after["db/2_add_note.sql"], /StatementBegin/);
+  });
+
   it("sorts last whatever the clock says, again and again, for every runner", () => {
     const seeds = { drizzle: { "meta/_journal.json": journal() }, sqitch: { "sqitch.plan": plan() } };
     const step = fc.record({

@@ -159,7 +159,12 @@ function print(document: Document, data: Data, layout: Layout): string {
   if (data instanceof Verbatim) return data.text;
   const { indent, step, padding, assign, comma } = layout;
   const inner = { ...layout, indent: indent === undefined ? undefined : indent + step };
-  const entries = Object.entries(data).map(([key, value]) => syntax.key(key) + assign + print(document, value, inner));
+  const pairs = Object.entries(data).map(([key, value]) => [syntax.key(key), print(document, value, inner)] as const);
+  // `terraform fmt` lines up the signs of one-line values.
+  const aligned =
+    syntax.assign === "=" && indent !== undefined ? pairs.filter(([, value]) => !value.includes("\n")) : [];
+  const width = Math.max(0, ...aligned.map(([key]) => key.length));
+  const entries = pairs.map((pair) => pair[0].padEnd(aligned.includes(pair) ? width : 0) + assign + pair[1]);
   if (entries.length === 0) return "{}";
   if (indent === undefined) return `{${padding}${entries.join(comma)}${padding}}`;
   const lineEnd = lineEndOf(text);

@@ -41,9 +41,9 @@ export const goose: Runner = {
       return ledgerOf(entries, migrations, folder);
     },
   },
-  create(folder, { name, sql, downSql, now }) {
+  create(folder, { name, sql, downSql, dialect, now }) {
     const number = nextNumber(versionsOf(inOrder(folder)), now, timestamp(now));
-    const [up, down] = [asOneStatement(sql, "+goose"), asOneStatement(downSql, "+goose")];
+    const [up, down] = [asOneStatement(sql, "+goose", dialect), asOneStatement(downSql, "+goose", dialect)];
     return [newFile(folder, `${number}_${name}.sql`, "-- +goose Up", up, "", "-- +goose Down", down)];
   },
 };

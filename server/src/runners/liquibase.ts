@@ -6,7 +6,7 @@ import { isMarked, migrationIn, namesIn, parentOf, pathIn, projectFile, readIn }
 import { cell, hexDigest } from "./support/ledger";
 import { includedFiles, readingsOf, rootChangelog } from "./support/liquibase-changelog";
 import { changesetsIn, FORMATTED_SQL, formattedUpSql, hashedText, type Changeset } from "./support/liquibase-sql";
-import { appendTo, newFile, nextNumber, timestamp } from "./support/new-files";
+import { appendTo, mustBeSentWhole, newFile, nextNumber, timestamp } from "./support/new-files";
 import { compareBytes } from "./support/order";
 
 export const liquibase: Runner = {
@@ -39,7 +39,7 @@ export const liquibase: Runner = {
     read: readChangelogTable,
   },
 
-  create(folder, { name, sql, downSql, now }) {
+  create(folder, { name, sql, downSql, dialect, now }) {
     const last = filesOf(folder).at(-1) ?? "";
     const [, prefix = "", number = "", separator = "_"] = /^(\D*)(\d+)([-_]+)?/.exec(posix.basename(last)) ?? [];
     const id = posix.join(
@@ -47,7 +47,7 @@ export const liquibase: Runner = {
       `${prefix}${nextNumber([number], now, timestamp(now))}${separator}${name}.sql`,
     );
     const changeset = [
-      `--changeset schema-drift:${timestamp(now)}-${name}${/\$\w*\$|\bBEGIN\b/i.test(sql) ? " splitStatements:false" : ""}`,
+      `--changeset schema-drift:${timestamp(now)}-${name}${mustBeSentWhole(sql, dialect) ? " splitStatements:false" : ""}`,
       sql.trimEnd(),
       downSql.trimEnd().replace(/^/gm, "--rollback "),
     ].join("\n");

@@ -28,12 +28,12 @@ export const sqlMigrate: Runner = {
     // The second name is the one in the tool's sample configuration.
     tables: ["gorp_migrations", "migrations"].map((name) => ({ name, columns: ["id", "applied_at"] })),
   },
-  create(folder, { name, sql, downSql, now }) {
+  create(folder, { name, sql, downSql, dialect, now }) {
     const ids = versionsOf(inOrder(folder));
     if (ids.some((id) => numberOf(id) === undefined)) return [];
     const separator = /^\d+_/.test(ids.at(-1) ?? "") ? "_" : "-";
     const file = `${nextNumber(ids, now, timestamp(now))}${separator}${name}.sql`;
-    const [up, down] = [asOneStatement(sql, "+migrate"), asOneStatement(downSql, "+migrate")];
+    const [up, down] = [asOneStatement(sql, "+migrate", dialect), asOneStatement(downSql, "+migrate", dialect)];
     return [newFile(folder, file, "-- +migrate Up", up, "", "-- +migrate Down", down)];
   },
 };

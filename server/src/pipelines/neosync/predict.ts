@@ -34,7 +34,7 @@ const DRIVER_OF: Readonly<Record<DialectName, Driver>> = {
 /** Verdicts on a table hold for as long as these do. */
 interface VerdictCache extends Pick<Run, "job" | "observed"> {
   readonly types: Catalog["types"];
-  readonly byTable: WeakMap<Table, readonly Verdict[]>;
+  readonly byTable: WeakMap<Table, { readonly verdicts: readonly Verdict[]; placedInJob?: readonly Consequence[] }>;
 }
 
 const jobs = new WeakMap<PipelineSettings, Job>();
@@ -49,9 +49,7 @@ export function predict(input: PipelineInput): Prediction {
   const database = ownDatabase(job, catalog, input.database);
   const unsupported = unsupportedStrategy(run);
   // What a job does under a strategy that does not exist cannot be told.
-  const consequences = unsupported
-    ? [unsupported]
-    : [...ignoredHaltFlag(run), ...verdictsOf(input, run, database).map((verdict) => placed(run, database, verdict))];
+  const consequences = unsupported ? [unsupported] : [...ignoredHaltFlag(run), ...consequencesOf(input, run, database)];
   // Every halt comes before the first write.
   const stop = (["halts", "fails"] as const).find((how) => consequences.some(({ stops }) => stops === how));
   return {
@@ -75,16 +73,19 @@ function jobOf({ settings, files }: PipelineInput, dialect: DialectName): Job {
   throw new InputError(message, { file, start, end });
 }
 
-function verdictsOf({ settings, isIgnored }: PipelineInput, run: Run, database: string | undefined): Verdict[] {
+function consequencesOf({ settings, isIgnored }: PipelineInput, run: Run, database: string | undefined): Consequence[] {
   const { byTable } = verdictCache(settings, run);
+  const place = (verdicts: readonly Verdict[]): Consequence[] =>
+    verdicts.map((verdict) => placed(run, database, verdict));
   return run.job.tables.flatMap((mapped) => {
     const name = nameInCatalog(mapped, database);
     const table = exactTable(run.catalog, name);
-    if (!table) return isIgnored(name) ? [] : judgeMissingTable(run, mapped, name);
+    if (!table) return isIgnored(name) ? [] : place(judgeMissingTable(run, mapped, name));
     if (table.uncertain || !isCopied(table)) return [];
-    const verdicts = byTable.get(table) ?? (isIgnored(name) ? [] : judgeTable({ ...run, mapped, table }));
-    byTable.set(table, verdicts);
-    return withUnmasking({ ...run, mapped, table }, verdicts);
+    const judged = byTable.get(table) ?? { verdicts: isIgnored(name) ? [] : judgeTable({ ...run, mapped, table }) };
+    byTable.set(table, judged);
+    if (run.lineage.pendingChanges(table.id).length === 0) return (judged.placedInJob ??= place(judged.verdicts));
+    return place(withUnmasking({ ...run, mapped, table }, judged.verdicts));
   });
 }
 

@@ -32,7 +32,7 @@ export function strategyTransformer({ rules, catalog }: MappedTable, column: Col
 }
 
 export function isMasking(mapping: Mapping | undefined): boolean {
-  return mapping !== undefined && mapping.stem !== "passthrough" && mapping.stem !== "generateDefault";
+  return mapping !== undefined && mapping.stem !== "passthrough";
 }
 
 /** What the strategy does about a column with no mapping. `former` is the mapping of a name that it used to have. */

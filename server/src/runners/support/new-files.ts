@@ -1,3 +1,4 @@
+import type { DialectName } from "../../schema/dialect-name";
 import { lineEndOf, type FileEdit } from "../../text/edit";
 import type { Folder, Migration, NewMigration } from "../runner";
 import { pathIn } from "./folder";
@@ -58,9 +59,13 @@ export function appendTo(file: string, text: string, lines: string): FileEdit {
   return { kind: "change", file, edits: [{ start: text.length, end: text.length, text: added }] };
 }
 
-/** Wraps SQL whose inner semicolons would mislead a runner that splits at line ends. */
-export function asOneStatement(sql: string, annotation: string): string {
-  if (!/\$\w*\$|\bBEGIN\b/i.test(sql)) return sql;
+/** Whether a runner that splits at semicolons would cut a block. MySQL's drivers refuse a script that is sent whole. */
+export function mustBeSentWhole(sql: string, dialect: DialectName): boolean {
+  return (dialect === "postgres" || dialect === "sqlserver") && /\$\w*\$|\bBEGIN\b/i.test(sql);
+}
+
+export function asOneStatement(sql: string, annotation: string, dialect: DialectName): string {
+  if (!mustBeSentWhole(sql, dialect)) return sql;
   return `-- ${annotation} StatementBegin\n${sql.trimEnd()}\n-- ${annotation} StatementEnd`;
 }
 
