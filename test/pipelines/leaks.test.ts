@@ -10,6 +10,10 @@ const connector = (config) => ({
   with: { connector: "c.json" },
   files: { "c.json": JSON.stringify({ ...SOURCE, ...config }) },
 });
+const sink = (config) => ({
+  with: { sinkConnector: "s.json", topicPrefix: "fleet" },
+  files: { "s.json": JSON.stringify({ "connector.class": "JdbcSinkConnector", ...config }) },
+});
 const DEBEZIUM = { tool: "debezium", warehouse: "postgres", schemaEvolution: "basic" };
 const NULLABLE = { applied: VAN.replace(" NOT NULL", "") };
 
@@ -54,6 +58,9 @@ describe("a column that is hidden by name", () => {
     [
       [RENAME, LEAK, {}, { ...connector({ "column.mask.with.8.chars": "public\\.van\\.plate" }), says: /Kafka/ }],
       [RENAME, QUIET, {}, connector({ "column.exclude.list": "public.van.(plate|tag)" })],
+      [RENAME, LEAK, {}, { ...sink({ "field.exclude.list": "fleet.public.van:plate" }), says: /to the destination/ }],
+      [RENAME, QUIET, {}, sink({ "field.exclude.list": "plate, tag" })],
+      [RENAME, QUIET, { "fleet_public_van.tag": "absent" }, sink({ "field.include.list": "id,bay" })],
       [
         "ALTER TABLE van ALTER plate TYPE int USING 0",
         ["pipeline-fails van.plate", LEAK],

@@ -50,13 +50,17 @@ export function patternsOf({ key, value, place }: Property): Pattern[] {
     });
 }
 
-/** Adds a pattern for exactly this dotted name to the end of the list. An absent part matches any. */
-export function addToList({ place }: Property, parts: readonly (string | undefined)[]): FileEdit {
-  const pattern = parts.map((part) => part?.replace(/[^\p{L}\p{N}_ ]/gu, "\\$&") ?? "[^.]+").join("\\.");
+/** A pattern for exactly this dotted name. An absent part matches any. */
+export function patternFor(parts: readonly (string | undefined)[]): string {
+  return parts.map((part) => part?.replace(/[^\p{L}\p{N}_ ]/gu, "\\$&") ?? "[^.]+").join("\\.");
+}
+
+export function entriesIn(property: Property | undefined): string[] | undefined {
+  return property?.value.split(",").flatMap((entry) => entry.trim() || []);
+}
+
+export function addToList({ place }: Property, entry: string): FileEdit {
   const end = place.end - 1;
-  return {
-    kind: "change",
-    file: place.file,
-    edits: [{ start: end, end, text: JSON.stringify(`,${pattern}`).slice(1, -1) }],
-  };
+  const edit = { start: end, end, text: JSON.stringify(`,${entry}`).slice(1, -1) };
+  return { kind: "change", file: place.file, edits: [edit] };
 }

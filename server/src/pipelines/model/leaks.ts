@@ -6,6 +6,7 @@ import type { PlacedChange } from "../../sql/execution";
 import type { FileEdit } from "../../text/edit";
 import type { Consequence } from "../consequence";
 import type { PipelineInput } from "../tool";
+import type { Behaviour } from "./behaviour";
 import type { Copies } from "./copies";
 import { liveColumn } from "./copy";
 import type { Scope } from "./scope";
@@ -65,7 +66,7 @@ function leakOf(input: PipelineInput, scope: Scope, escape: Escape, { table, col
   const isRetyped = shield.covers(table, column.name);
   const rule = `${oldName} is ${shield.action} ${isRetyped ? "only while it is text" : "by name"} (${shield.text})`;
   const change = `${isPending ? "As" : `Since ${cause.place.file} made it`} ${isRetyped ? column.type : newName}`;
-  const exposure = `${isPending ? "will copy" : "copies"} it to ${scope.behaviour.staging?.name ?? "the destination"}`;
+  const exposure = `${isPending ? "will copy" : "copies"} it to ${stagingOf(scope, shield)?.name ?? "the destination"}`;
   const edits = (): FileEdit[] => shield.extend(table, column.name, input);
   return {
     code: "data-leak",
@@ -81,15 +82,22 @@ function leakOf(input: PipelineInput, scope: Scope, escape: Escape, { table, col
   };
 }
 
+function stagingOf({ behaviour }: Scope, { isPastStaging }: Shield): Behaviour["staging"] {
+  return isPastStaging ? undefined : behaviour.staging;
+}
+
 function exposedColumn(scope: Scope, copies: Copies, final: Catalog, escape: Escape): Exposed | undefined {
   const table = final.tables.get(escape.table.id);
   const column = table?.columns.find(({ id }) => id === escape.column.id);
   if (!table || !column || table.uncertain || table.partition) return undefined;
-  const { shields = [], staging, sends } = scope.behaviour;
+  const { shields = [], sends } = scope.behaviour;
+  const staging = stagingOf(scope, escape.shield);
   const copy = copies.openLive(table.id);
   const listedAs = copy?.listedAs ?? table;
   const protects = (shield: Shield): boolean =>
-    shield.covers(listedAs, column.name) && (!shield.needsText || isText(final, column));
+    !(staging && shield.isPastStaging) &&
+    shield.covers(listedAs, column.name) &&
+    (!shield.needsText || isText(final, column));
   if (shields.some(protects)) return undefined;
   const isCopied =
     staging === undefined

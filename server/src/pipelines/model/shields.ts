@@ -18,6 +18,8 @@ export interface Shield {
   /** Whether it is meant for one column, so that matching none is a mistake. */
   readonly isExact: boolean;
 
+  /** Whether it guards only the destination, and not the tool's staging. */
+  readonly isPastStaging?: boolean;
   /** Whether it does nothing to a column that is not text. */
   readonly needsText?: boolean;
   covers(table: QualifiedName, column: string): boolean;

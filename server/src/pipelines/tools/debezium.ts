@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { membershipsOf } from "../../schema/publications";
-import { primaryKeyOf } from "../../schema/table";
+import { primaryKeyOf, type Table } from "../../schema/table";
 import { choice } from "../../text/choice";
-import { connectorsOf, type Connectors } from "../debezium/connectors";
+import { Connectors } from "../debezium/connectors";
 import type { Setup } from "../model/behaviour";
 import { defineTool } from "../model/define-tool";
 import { eventPhrase, type Rule, type Rules, type SyncEvent } from "../model/events";
@@ -97,7 +97,8 @@ const deletesUnknown: Rule<"delete"> = {
     sync.inform("outcome-unknown", `The rows stay in ${sync.copy.name}, unless Debezium's sink has delete.enabled.`),
 };
 
-function sinkRules({ options, dialect }: DebeziumSetup, { value }: Connectors): Rules {
+function sinkRules({ options, dialect }: DebeziumSetup, connectors: Connectors): Rules {
+  const value = (key: string): string | undefined => connectors.value(key);
   const isOn = (key: string): boolean => value(key)?.toLowerCase() === "true";
   const evolves = (options.schemaEvolution ?? value("schema.evolution")?.toLowerCase()) === "basic";
   const truncates = isOn("truncate.enabled") && !(value("skipped.operations") ?? "t").toLowerCase().includes("t");
@@ -153,8 +154,9 @@ export const debezium = defineTool({
   ],
   behave(setup) {
     const { options, warehouse, dialect } = setup;
-    const connectors = connectorsOf(setup);
-    const { value, captures } = connectors;
+    const connectors = new Connectors(setup);
+    const value = (key: string): string | undefined => connectors.value(key);
+    const captures = (table: Table): boolean => connectors.captures(table);
     const fold = (name: string): string => (value("quote.identifiers") === "true" ? name : warehouse.fold(name));
     const sink = sinkRules(setup, connectors);
     const converter = value("value.converter");
@@ -171,9 +173,9 @@ export const debezium = defineTool({
       shape: (shape) => (shape.kind === "enum" || shape.kind === "set" ? { kind: "text", name: shape.name } : shape),
       keeps: { notNull: true, defaults: true },
       selects: (table) => captures(table) && connectors.sinkReads(table),
-      sends: connectors.sends,
+      sends: (column, table) => connectors.sends(column, table),
       shields: [
-        ...connectors.shields,
+        ...connectors.shields(),
         ...listedShields(setup).map((each) => ({ ...each, needsText: each.action === "masked" })),
       ],
       staging: { name: "Kafka", receives: captures },
