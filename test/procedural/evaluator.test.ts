@@ -94,6 +94,8 @@ const POSTGRES = [
   "to_regclass('archive.sale')",
   "to_regclass('sale')",
   "to_regtype('int')",
+  "enum_range(NULL::cover)",
+  "('{{a,b},{c,d}}'::text[])[2][1] = text('c') AND '5.74'::numeric(3, 1) = 5.7",
   "to_regtype('nothing')",
   "pg_get_serial_sequence('book', 'id')",
   "format('%I.%I %L %L %s %2$s %%', 'user', 'a\"b', E'it''s \\\\', NULL, true)",
@@ -126,6 +128,18 @@ const MYSQL = [
   ...concatenated("column_name referenced_table_name referenced_column_name", "key_column_usage"),
   ...concatenated("delete_rule unique_constraint_name", "referential_constraints", "constraint_schema"),
   "CONCAT_WS('-', SUBSTRING_INDEX('a.b.c', '.', -2), NULL, LOCATE('B', 'abc'), FIND_IN_SET('b', 'a,b'), QUOTE('a'), 7 DIV 2)",
+  ...[
+    "data_type = 'VARCHAR'",
+    "column_type <> 'BIGINT'",
+    "column_key IN ('pri')",
+    "is_nullable = 'no'",
+    "column_name LIKE 'NA%'",
+    "BINARY column_name = 'name'",
+  ].map(
+    (condition) => `SELECT COUNT(*) FROM information_schema.columns WHERE table_schema = DATABASE() AND ${condition}`,
+  ),
+  "SELECT COUNT(*) AS n FROM information_schema.table_constraints WHERE table_schema = DATABASE() AND constraint_type = 'foreign key' HAVING n > 0",
+  "SELECT COUNT(*) FROM information_schema.partitions WHERE table_schema = DATABASE() AND partition_name IS NULL",
   "'a' = 'A' AND NULL <=> NULL AND 'abc' LIKE 'A_%' AND 'abc' REGEXP '^a' AND '2' = 2",
 ];
 

@@ -17,7 +17,7 @@ describe("the interpreter's limits", () => {
     [
       "a loop that alters a table",
       "postgres",
-      block("LOOP ALTER TABLE book ADD a int; ALTER TABLE book DROP a; END LOOP;"),
+      block("LOOP ALTER TABLE book ALTER title SET NOT NULL; END LOOP;"),
       /never ends/,
     ],
     [

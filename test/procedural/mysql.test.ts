@@ -29,6 +29,13 @@ const SHARED = {
      FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = 'author'`,
     ...run("@sql"),
   ],
+  "a prepared query with parameters": [
+    "PREPARE counting FROM 'SELECT COUNT(*) INTO @n FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = ?'",
+    "SET @t = 'book'",
+    "EXECUTE counting USING @t",
+    "SET @sql = CONCAT('ALTER TABLE book ADD c', @n, ' int')",
+    ...run("@sql"),
+  ],
   "a setting is saved and put back": [
     "SET @old = @@FOREIGN_KEY_CHECKS, FOREIGN_KEY_CHECKS = 0",
     "CREATE TABLE loan (shelf_id int, FOREIGN KEY (shelf_id) REFERENCES shelf (id) ON DELETE CASCADE ON UPDATE CASCADE)",

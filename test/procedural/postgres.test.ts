@@ -141,6 +141,13 @@ describe("PL/pgSQL against a real server", () => {
       ),
       routine("FUNCTION tidy(n int, t text) RETURNS int", "RETURN 1;"),
     ],
+    "STRICT with no row": block(
+      "SELECT conname INTO STRICT c FROM pg_constraint WHERE conname = 'none'; EXCEPTION WHEN no_data_found THEN DROP TABLE book;",
+      "c text;",
+    ),
+    "a sequence that starts after the data": block(
+      "EXECUTE format('CREATE SEQUENCE author_ids START %s', (SELECT count(*) + 1 FROM author)); ALTER SEQUENCE author_ids OWNED BY author.id;",
+    ),
     recursion: [
       routine(
         "FUNCTION fill(n int) RETURNS int",

@@ -46,6 +46,12 @@ describe("T-SQL programs", () => {
       "Id Title AuthorId OfBook OfAuthor",
     ],
     [
+      "strings joined by FOR XML",
+      `DECLARE @sql nvarchar(max) = (SELECT 'ALTER TABLE Book ADD Of' + name + ' int;' FROM sys.tables ORDER BY name FOR XML PATH(''))
+      EXEC (@sql)`,
+      "Id Title AuthorId OfAuthor OfBook",
+    ],
+    [
       "sp_executesql with an output",
       `DECLARE @n int
       EXEC sp_executesql N'SELECT @found = COUNT(*) FROM sys.columns WHERE object_id = OBJECT_ID(@t)', N'@t sysname, @found int OUTPUT', @t = 'Book', @found = @n OUTPUT

@@ -112,6 +112,12 @@ const CASES = {
       ),
       "",
     ],
+    "an Entity Framework guard": [
+      block(
+        `IF NOT EXISTS (SELECT 1 FROM "__EFMigrationsHistory" WHERE "MigrationId" = 'Init') THEN ALTER TABLE book ADD a int; END IF;`,
+      ),
+      "",
+    ],
     "a guard on roles": [
       block("IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = 'reader') THEN CREATE ROLE reader; END IF;"),
       "",

@@ -1,13 +1,14 @@
 import type { Execution } from "../execution";
+import { literal } from "../syntax/ast";
 import { callProcedure } from "./calls";
 import { attempt, notFound, raise } from "./errors";
 import { Frame } from "./frame";
 import type { Program } from "./language";
 import { runForEach, runLoop } from "./loops";
-import { reportNewTables } from "./partly-known";
+import { reportNewTables, unreadValue } from "./partly-known";
 import { valueOf } from "./query/evaluate";
 import { assignRow, fetch, rowsOf, runSql, setFound } from "./rows";
-import { RETURNED_ROWS, RETURNED_VALUE, type Block, type Branch, type Step } from "./steps";
+import { RETURNED_ROWS, RETURNED_VALUE, type Block, type Branch, type SelectInto, type Step } from "./steps";
 import { either, Result, truthOf, UNKNOWN, UNKNOWN_ROWS } from "./value";
 import { LOCALS, type Variables } from "./variables";
 
@@ -86,10 +87,10 @@ function runStep(frame: Frame, step: Step): void {
       return frame.assign(step.name, valueOf(frame, step.value));
     case "sql":
       runSql(frame, step.sql, step.span.start);
-      for (const name of step.into) frame.assign(name, UNKNOWN);
+      for (const name of step.into) frame.assign(name, unreadValue(frame, step.sql));
       return setFound(frame, UNKNOWN);
     case "select":
-      return selectInto(frame, rowsOf(frame, step.rows), step.into, step.rows.kind === "query");
+      return selectInto(frame, step);
     case "call":
       return callProcedure(frame, step);
     case "yield":
@@ -144,11 +145,14 @@ function runIf(frame: Frame, branches: readonly Branch[], otherwise: readonly St
   else frame.fork([...possible, last].map((body) => () => runSteps(frame, body)));
 }
 
-function selectInto(frame: Frame, result: Result, into: readonly string[], setsFound: boolean): void {
+function selectInto(frame: Frame, { rows, into, strict }: SelectInto): void {
+  const result = rowsOf(frame, rows);
   const firstSure = result.rows.findIndex(({ sure }) => sure);
   const candidates = result.rows.slice(0, firstSure < 0 ? undefined : firstSure + 1);
   const found = firstSure >= 0 || (candidates.length > 0 && UNKNOWN);
-  if (setsFound) setFound(frame, found);
+  if (rows.kind === "query") setFound(frame, found);
+  if (strict && found === false)
+    raise(frame, { kind: "raise", error: { sqlState: "P0002", message: literal("query returned no rows") } });
   if (into.length === 0) return;
   const values = result.columns.map((_, at) => either(candidates.map((row) => row.values[at] ?? null)));
   frame.branch(

@@ -1,3 +1,5 @@
+import type { DialectName } from "../../schema/dialect-name";
+import { applyEdits, type TextEdit } from "../../text/edit";
 import { qualify } from "../ddl/lookup";
 import type { Statement } from "../dialect";
 import { Cursor, parseOrRefuse } from "../syntax/cursor";
@@ -14,7 +16,9 @@ const FIRST_WORDS_ON_MARIADB = "IF CASE LOOP WHILE REPEAT FOR".split(" ");
 const MYSQL: Language = {
   parseDynamic({ dialect }, sql) {
     const [span] = dialect.split(sql);
-    return span ? [{ kind: "sql", sql: sql.slice(span.start, span.end), into: [], span }] : [];
+    return span
+      ? [{ kind: "sql", sql: withParameterNames(dialect.name, sql.slice(span.start, span.end)), into: [], span }]
+      : [];
   },
   parseBody: ({ dialect }, { body, parameters }) => [
     new MysqlGrammar(
@@ -28,6 +32,17 @@ const MYSQL: Language = {
   view: (qualifier, name) => (qualifier === "information_schema" ? viewNamed(MYSQL_VIEWS, name) : undefined),
   functions: MYSQL_FUNCTIONS,
 };
+
+/** Each `?` of a prepared statement becomes the variable that `EXECUTE … USING` fills. */
+function withParameterNames(dialect: DialectName, sql: string): string {
+  if (!sql.includes("?")) return sql;
+  const edits: TextEdit[] = [];
+  for (const cursor = new Cursor(dialect, sql); !cursor.atEnd();) {
+    const { key, start, end } = cursor.next();
+    if (key === "?") edits.push({ start, end, text: `@$${edits.length + 1}` });
+  }
+  return /^(?:select|set|call)\b/i.test(sql) ? applyEdits(sql, edits) : sql;
+}
 
 /** Undefined when the statement is not procedural. */
 export function compileProcedural(sql: string, dialect: "mysql" | "mariadb"): Statement | undefined {

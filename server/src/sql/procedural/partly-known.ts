@@ -6,7 +6,7 @@ import { doubtTablesIn } from "../unreadable";
 import { matchesPattern } from "../wildcards";
 import { isServerError, type Frame } from "./frame";
 import { runSql } from "./rows";
-import { isKnown, UNKNOWN } from "./value";
+import { either, isKnown, UNKNOWN, type Value } from "./value";
 
 const HOLES = new RegExp(`${UNKNOWN}+`, "g");
 const OBJECT_KINDS =
@@ -23,26 +23,54 @@ interface NamePattern {
 
 export function doubtPartlyKnown(frame: Frame, sql: string): void {
   const cursor = new Cursor(frame.dialect, sql);
-  const { key } = cursor.next();
-  if (!isKnown(key)) return doubtAnything(frame);
-  if (["INSERT", "UPDATE", "DELETE"].includes(key)) return recordRowChange(frame, sql);
-  if (key === "EXEC" && cursor.accept("SP_RENAME")) return doubtRenamed(frame, cursor);
-  if (!["CREATE", "ALTER", "DROP", "RENAME"].includes(key)) return;
-  const modifiers = cursor.attempt(() => cursor.slice(cursor.skipTo(...OBJECT_KINDS))) ?? "";
-  const kind = cursor.acceptAny(...OBJECT_KINDS) ?? "";
-  if (kind === "" && !isKnown(cursor.text.slice(0, 20))) return doubtAnything(frame);
+  const verb = cursor.next().key;
+  if (!isKnown(verb)) doubtAnything(frame);
+  else if (["INSERT", "UPDATE", "DELETE"].includes(verb)) runWithStandIns(frame, sql);
+  // These come back to the interpreter, which reads unknown parts as what they are.
+  else if (["SELECT", "SET", "CALL", "DO"].includes(verb))
+    tryTo(frame, () => frame.execution.dialect.compile(sql)(frame.execution));
+  else if (verb === "EXEC" && cursor.accept("SP_RENAME")) doubtRenamed(frame, cursor);
+  else if (["CREATE", "ALTER", "DROP", "RENAME"].includes(verb))
+    cursor.attempt(() => doubtDefinition(frame, cursor, verb));
+}
+
+function doubtDefinition(frame: Frame, cursor: Cursor, verb: string): void {
+  if (!isKnown(cursor.peek().key)) return doubtAnything(frame);
+  const modifiers = cursor.slice(cursor.skipTo(...OBJECT_KINDS));
+  const kind = cursor.expectAny(...OBJECT_KINDS);
   cursor.accept("CONCURRENTLY");
   if (!cursor.accept("IF", "EXISTS")) cursor.accept("IF", "NOT", "EXISTS");
-  cursor.attempt(() => {
-    if (kind === "INDEX") doubtIndex(frame, cursor, key);
-    else if (kind === "TRIGGER" && key === "DROP") doubtTriggers(frame, cursor);
-    else if (/^(?:TYPE|DOMAIN|SEQUENCE|FUNCTION|PROCEDURE)$/.test(kind)) doubtObjects(frame, cursor, key, kind);
-    else if (kind !== "TABLE" && kind !== "VIEW") return;
-    else if (key === "CREATE")
-      noteNewTable(frame, readPattern(cursor), cursor.at("PARTITION") || /temp/i.test(modifiers));
-    else if (key === "ALTER") doubtAltered(frame, cursor);
-    else doubtListed(frame, cursor);
-  });
+  if (kind === "INDEX") doubtIndex(frame, cursor, verb);
+  else if (verb === "CREATE") doubtCreated(frame, cursor, kind, /temp/i.test(modifiers));
+  else if (kind === "TABLE" || kind === "VIEW")
+    (verb === "ALTER" ? doubtAltered : doubtListed)(frame, cursor, kind === "VIEW");
+  else if (kind === "TRIGGER") doubtTriggers(frame, cursor);
+  else if (/^(?:TYPE|DOMAIN|SEQUENCE|FUNCTION|PROCEDURE)$/.test(kind)) doubtObjects(frame, cursor, verb, kind);
+}
+
+function doubtCreated(frame: Frame, cursor: Cursor, kind: string, temporary: boolean): void {
+  const { execution } = frame;
+  const target = readPattern(cursor);
+  const isNamed = !target.name.includes("*") && isKnown(target.schema ?? "");
+  if (kind !== "TABLE" && kind !== "VIEW") {
+    if (isNamed && (kind === "SEQUENCE" || kind === "TRIGGER")) runWithStandIns(frame, cursor.text);
+    return;
+  }
+  const { lastTableId } = execution.catalog;
+  const quiet = temporary || cursor.at("PARTITION");
+  if (isNamed && !quiet) runWithStandIns(frame, cursor.text);
+  if (execution.catalog.lastTableId === lastTableId) noteNewTable(frame, target, quiet);
+  if (isNamed) doubtMatching(frame, target);
+}
+
+/** The value of a text that could not be read. It may be any of the statements that the text starts to spell. */
+export function unreadValue(frame: Frame, text: string): Value {
+  const starts: string[] = [];
+  for (const cursor = new Cursor(frame.dialect, text); !cursor.atEnd();) {
+    const { kind, value } = cursor.next();
+    if (kind === "string" && /^\s*(?:alter|create|drop|rename)\s/i.test(value)) starts.push(value + UNKNOWN);
+  }
+  return either([UNKNOWN, ...starts]);
 }
 
 /** Says, when the top-level statement ends, which tables it may have created. Partitions need no word. */
@@ -57,11 +85,15 @@ function doubtAnything(frame: Frame): void {
   frame.run.newTables.set("", frame.execution.place);
 }
 
-/** Which rows are written matters to no pipeline, so any constant can stand in for the unknown parts. */
-function recordRowChange(frame: Frame, sql: string): void {
+/** For unknown parts whose value does not matter: which rows are written, or where a sequence starts. */
+function runWithStandIns(frame: Frame, sql: string): void {
+  tryTo(frame, () => runSql(frame, sql.replace(HOLES, "1"), 0));
+}
+
+function tryTo(frame: Frame, run: () => void): void {
   const { state } = frame.execution;
   try {
-    runSql(frame, sql.replace(HOLES, "0"), 0);
+    run();
   } catch (error) {
     if (!isServerError(error)) throw error;
     frame.execution.state = state;
@@ -80,19 +112,19 @@ function noteNewTable({ execution, run }: Frame, { name }: NamePattern, quiet: b
   if (!quiet) run.newTables.set(name, execution.place);
 }
 
-function doubtAltered(frame: Frame, cursor: Cursor): void {
+function doubtAltered(frame: Frame, cursor: Cursor, ofViews: boolean): void {
   const target = readPattern(cursor);
   const actions = cursor.list(() => cursor.slice(cursor.skipTo(",")));
-  if (!actions.every((action) => HARMLESS_ACTION.test(action))) doubtMatching(frame, target);
+  if (!actions.every((action) => HARMLESS_ACTION.test(action))) doubtMatching(frame, target, ofViews);
   const action = new Cursor(frame.dialect, actions[0] ?? "");
   if (action.accept("ATTACH", "PARTITION")) frame.run.newTables.delete(readPattern(action).name);
   else if (action.accept("RENAME", "TO")) noteNewTable(frame, readPattern(action), true);
 }
 
 /** `DROP TABLE a, b` and `RENAME TABLE a TO b`. */
-function doubtListed(frame: Frame, cursor: Cursor): void {
+function doubtListed(frame: Frame, cursor: Cursor, ofViews: boolean): void {
   cursor.list(() => {
-    doubtMatching(frame, readPattern(cursor));
+    doubtMatching(frame, readPattern(cursor), ofViews);
     if (cursor.accept("TO")) noteNewTable(frame, readPattern(cursor), true);
   });
 }
@@ -127,7 +159,7 @@ function doubtTriggers(frame: Frame, cursor: Cursor): void {
 
 function doubtObjects({ execution }: Frame, cursor: Cursor, verb: string, kind: string): void {
   const { name } = readPattern(cursor);
-  if (verb === "CREATE" || (verb === "ALTER" && !cursor.atAny("RENAME", "ADD"))) return;
+  if (verb === "ALTER" && !cursor.atAny("RENAME", "ADD")) return;
   const doubt = <T extends { readonly name: string }>(object: T): T =>
     matchesPattern(name, object.name) ? { ...object, uncertain: true } : object;
   const { types, sequences, routines } = execution.catalog;
@@ -140,7 +172,7 @@ function doubtObjects({ execution }: Frame, cursor: Cursor, verb: string, kind: 
     );
 }
 
-function doubtMatching(frame: Frame, { schema, name }: NamePattern): void {
+function doubtMatching(frame: Frame, { schema, name }: NamePattern, ofViews = false): void {
   const { execution } = frame;
   const { catalog } = execution;
   // The same pattern as that of a table which was created unseen is taken to mean that table.
@@ -150,7 +182,10 @@ function doubtMatching(frame: Frame, { schema, name }: NamePattern): void {
     schemas && !name.includes("*")
       ? schemas.flatMap((candidate) => findTable(catalog, { schema: candidate, name }) ?? []).slice(0, 1)
       : allTables(catalog).filter(
-          (table) => (schemas?.includes(table.schema) ?? true) && matchesPattern(name, table.name),
+          (table) =>
+            (schemas?.includes(table.schema) ?? true) &&
+            matchesPattern(name, table.name) &&
+            ofViews === (table.view !== undefined),
         );
   for (const table of name === "*" ? mentioned(frame, matching) : matching) execution.doubt(table, frame.reason);
 }

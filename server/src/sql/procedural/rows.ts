@@ -25,12 +25,17 @@ import {
 } from "./value";
 
 const WRITES_ROWS = /^(?:insert|update|delete|replace|merge)\b/i;
+/** Anywhere but alone in a string, where it is still compared as itself. */
+const THIS_DATABASE_AS_NAME = new RegExp(`(?<!')${THIS_DATABASE}|${THIS_DATABASE}(?!')`, "g");
 const THIS_DATABASE_PREFIX = new RegExp(`["\`[]?${THIS_DATABASE}["\`\\]]?\\s*\\.`, "g");
 
 export function rowsOf(frame: Frame, rows: Rows): Result {
   if (rows.kind === "query") return runQuery(scopeOf(frame), rows.query);
   if (rows.kind === "dynamic") {
-    const parameters = rows.using.map((expression, at): Binding => [`$${at + 1}`, valueOf(frame, expression)]);
+    const parameters = rows.using.map((expression, at): Binding => [
+      `${frame.isMysql ? "@" : ""}$${at + 1}`,
+      valueOf(frame, expression),
+    ]);
     return runDynamic(frame, valueOf(frame, rows.sql), parameters).result;
   }
   const cursor = frame.variable(rows.name)?.cursor;
@@ -112,7 +117,7 @@ export function runDynamic(
   const options = optionsOf(sql).filter((option) => option !== null);
   const paths = optionsOf(sql).map((option) => () => {
     if (option === null) return;
-    const text = textOf(option).replace(THIS_DATABASE_PREFIX, "").replaceAll(THIS_DATABASE, UNKNOWN);
+    const text = textOf(option).replace(THIS_DATABASE_PREFIX, "").replace(THIS_DATABASE_AS_NAME, UNKNOWN);
     execution.nested(
       () => place,
       () => void (outcome = runText(frame, text, parameters)),

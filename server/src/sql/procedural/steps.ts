@@ -57,6 +57,15 @@ export interface CallProcedure {
   readonly call: Call;
 }
 
+/** Runs the rows' query; the first row goes `into` variables. */
+export interface SelectInto {
+  readonly kind: "select";
+  readonly rows: Rows;
+  readonly into: readonly string[];
+  /** To find no row is an error. */
+  readonly strict?: boolean;
+}
+
 export type Action =
   | Block
   | Loop
@@ -65,8 +74,7 @@ export type Action =
   | CallProcedure
   /** A statement for the dialect. What it returns `into` variables is unknown. */
   | { readonly kind: "sql"; readonly sql: string; readonly into: readonly string[] }
-  /** Runs the rows' query; the first row goes `into` variables. */
-  | { readonly kind: "select"; readonly rows: Rows; readonly into: readonly string[] }
+  | SelectInto
   | { readonly kind: "declare"; readonly name: string; readonly type: string; readonly value: Expression }
   | { readonly kind: "assign"; readonly name: string; readonly value: Expression }
   | { readonly kind: "if"; readonly branches: readonly Branch[]; readonly otherwise: readonly Step[] }

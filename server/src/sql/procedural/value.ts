@@ -96,16 +96,25 @@ export function sameValue(a: Value | undefined, b: Value | undefined): boolean {
 
 /** A value that is one of `values`. Only those that may end up in a statement are worth telling apart. */
 export function either(values: readonly Value[]): Value {
+  const all = values.flatMap(optionsOf);
   const options: Value[] = [];
-  for (const option of values.flatMap(optionsOf)) {
+  for (const option of all) {
     if (!options.some((other) => sameValue(option, other))) options.push(option);
-    if (options.length > MAX_OPTIONS) return UNKNOWN;
+    if (options.length > MAX_OPTIONS) return either([UNKNOWN, longestText(all)]);
   }
   if (options.length === 1) return orUnknown(options[0]);
   if (options.every((option) => option instanceof Result)) return furthest(options);
   const isTelling = (option: Value): boolean =>
     typeof option === "string" ? option !== UNKNOWN : typeof option === "object" && option !== null;
   return options.some(isTelling) ? new Either(options) : UNKNOWN;
+}
+
+/** Where a string grows by a statement for each row, the longest names every table. */
+function longestText(values: readonly Value[]): string {
+  return values.reduce<string>(
+    (longest, value) => (typeof value === "string" && value.length > longest.length ? value : longest),
+    UNKNOWN,
+  );
 }
 
 function furthest(cursors: readonly Result[]): Value {

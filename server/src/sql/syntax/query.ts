@@ -1,4 +1,6 @@
 import {
+  call,
+  literal,
   operation,
   type CommonTable,
   type Expression,
@@ -29,9 +31,24 @@ export function parseQuery(cursor: Cursor): Query {
   for (let kind; (kind = cursor.acceptAny("UNION", "EXCEPT", "INTERSECT"));)
     query = { kind, all: cursor.acceptAny("ALL", "DISTINCT") === "ALL", left: query, right: parseTerm(cursor) };
   const orderBy = parseOrderBy(cursor);
+  if (cursor.accept("FOR", "XML", "PATH")) return concatenated(cursor, query, orderBy);
   const { limit = query.limit, offset = query.offset } = parseLimits(cursor);
   if (cursor.accept("FOR", "UPDATE") || cursor.accept("FOR", "SHARE") || cursor.accept("OPTION")) cursor.skipTo(";");
   return { ...query, with: common ?? query.with, orderBy: orderBy ?? query.orderBy, limit, offset };
+}
+
+/** `FOR XML PATH('')` is how T-SQL joined strings before it had `STRING_AGG`. */
+function concatenated(cursor: Cursor, query: Query, orderBy: Ordering[] | undefined): Query {
+  const separator = cursor.parenthesized(() => cursor.string());
+  if (separator !== "" || query.kind !== "select" || query.items.length > 1 || query.limit || query.groupBy)
+    cursor.fail("a list of strings");
+  const { distinct, items } = query;
+  const joined = (item: Expression): Expression => ({
+    ...call("string_agg", item, literal("")),
+    orderBy,
+    distinct: distinct === true,
+  });
+  return { ...query, items: items.map(({ expression, text }) => ({ expression: joined(expression), text })) };
 }
 
 export function parseOrderBy(cursor: Cursor): Ordering[] | undefined {

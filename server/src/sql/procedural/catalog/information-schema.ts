@@ -18,6 +18,11 @@ function schemaName(frame: Frame, schema: string | null): string {
   return schema ?? databaseName(frame);
 }
 
+/** MySQL's. Where the files state none, the server's default is unknown. */
+export function collationOf({ characterSet, collation }: Pick<Table, "characterSet" | "collation">): Value {
+  return collation ?? (characterSet === undefined ? SOMETHING : `${characterSet}_${UNKNOWN}`);
+}
+
 export function tableFields(frame: Frame, table: Table): Fields {
   const catalog = frame.isMysql ? "def" : databaseName(frame);
   return { table_catalog: catalog, table_schema: schemaName(frame, table.schema), table_name: table.name };
@@ -65,19 +70,25 @@ export function columnsView(ownFields: (column: Column, table: Table, frame: Fra
   return perTable(BY_TABLE, (table, frame) => {
     const shared = tableFields(frame, table);
     return (table.kind === "materialized view" ? [] : table.columns).map((column, at) => {
-      const { kind, length, precision, scale } = shapeOf(frame.execution.catalog, column.type);
+      const { kind, length, precision, scale, bits } = shapeOf(frame.execution.catalog, column.type);
       const names = {
         ...shared,
         column_name: column.name,
         ordinal_position: frame.dialect === "postgres" ? column.id : at + 1,
       };
       // A view's types and nullability are only partly worked out.
-      if (table.view) return names;
+      if (table.view && (frame.dialect !== "postgres" || column.type === "unknown")) return names;
+      const isSized = kind === "bits" || kind === "binary" || kind === "other";
       return {
         ...names,
         is_nullable: yesOrNo(column.nullable),
-        character_maximum_length: kind === "text" ? (length ?? null) : UNKNOWN,
-        numeric_precision: kind === "decimal" ? (precision ?? null) : UNKNOWN,
+        character_maximum_length: kind === "text" ? (length ?? null) : isSized ? UNKNOWN : null,
+        numeric_precision:
+          kind === "decimal"
+            ? (precision ?? null)
+            : kind === "integer" && frame.dialect === "postgres"
+              ? (bits ?? UNKNOWN)
+              : UNKNOWN,
         numeric_scale: kind === "decimal" ? (scale ?? null) : UNKNOWN,
         ...ownFields(column, table, frame),
       };
@@ -99,7 +110,7 @@ function referencedKey(frame: Frame, { references }: Constraint): Value {
 export const STANDARD_VIEWS: Readonly<Record<string, View>> = {
   tables: perTable(BY_TABLE, (table, frame) => {
     const type = table.temporary ? "LOCAL TEMPORARY" : TABLE_TYPES[table.kind];
-    const options = { engine: table.engine ?? UNKNOWN, table_collation: table.collation ?? UNKNOWN };
+    const options = { engine: table.view ? null : (table.engine ?? "InnoDB"), table_collation: collationOf(table) };
     return type === undefined ? [] : [{ ...tableFields(frame, table), table_type: type, ...options }];
   }),
   views: perTable(BY_TABLE, (table, frame) => (table.kind === "view" ? [tableFields(frame, table)] : [])),

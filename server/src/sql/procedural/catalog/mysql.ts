@@ -5,7 +5,7 @@ import type { Frame } from "../frame";
 import type { BuiltIn, BuiltIns } from "../language";
 import { spell } from "../query/cast";
 import { SOMETHING, UNKNOWN, type Value } from "../value";
-import { columnsView, STANDARD_VIEWS, tableFields } from "./information-schema";
+import { collationOf, columnsView, STANDARD_VIEWS, tableFields } from "./information-schema";
 import { databaseName, indexesOf, modifiersOf } from "./objects";
 import { perTable, type View } from "./view";
 
@@ -27,12 +27,17 @@ function defaultOf(frame: Frame, column: Column): Value {
   return (kind === "integer" || kind === "boolean") && /^-?\d+$/.test(constant) ? constant : SOMETHING;
 }
 
-function extraOf({ identity, generated, touchedOnUpdate, default: initial }: Column): Value {
+function extraOf(frame: Frame, { identity, generated, touchedOnUpdate, default: initial }: Column): Value {
   if (identity) return "auto_increment";
   if (generated) return generated.stored ? "STORED GENERATED" : "VIRTUAL GENERATED";
   if (touchedOnUpdate) return `${UNKNOWN}on update CURRENT_TIMESTAMP${UNKNOWN}`;
-  return initial && initial.constant === undefined ? SOMETHING : "";
+  return initial && initial.constant === undefined && frame.dialect === "mysql" ? "DEFAULT_GENERATED" : "";
 }
+
+/** The snapshot keeps no list of a table's partitions. */
+const PARTITIONS = perTable({ table: ["table_name"], schema: "table_schema" }, (table, frame) => [
+  { ...tableFields(frame, table), partition_name: table.partitionKey ? SOMETHING : null },
+]);
 
 export const MYSQL_VIEWS: Readonly<Record<string, View>> = {
   ...STANDARD_VIEWS,
@@ -58,15 +63,23 @@ export const MYSQL_VIEWS: Readonly<Record<string, View>> = {
       column_type: column.type,
       column_default: defaultOf(frame, column),
       column_key: primary?.parts.some((part) => part.column === column.name) ? "PRI" : mayStandIn ? SOMETHING : key,
-      extra: extraOf(column),
+      extra: extraOf(frame, column),
       character_maximum_length:
         TEXT_LENGTHS[type] ??
         (/char|binary/.test(type) ? (modifiersOf(column)[0] ?? UNKNOWN) : /blob|enum|set/.test(type) ? UNKNOWN : null),
       datetime_precision: /time/.test(type) ? (modifiersOf(column)[0] ?? 0) : null,
       character_set_name: isText ? (column.characterSet ?? SOMETHING) : null,
-      collation_name: isText ? (column.collation ?? SOMETHING) : null,
+      collation_name: isText ? collationOf(column) : null,
     };
   }),
+  partitions: {
+    keys: PARTITIONS.keys,
+    rows: (frame, wanted) =>
+      PARTITIONS.rows(frame, wanted).map(({ fields, sure }) => ({
+        fields,
+        sure: sure && fields.partition_name === null,
+      })),
+  },
   statistics: perTable({ table: ["table_name"], member: ["index_name"], schema: "table_schema" }, (table, frame) =>
     indexesOf(table).flatMap(({ name, unique, parts, method }) =>
       parts.map((part, at) => ({

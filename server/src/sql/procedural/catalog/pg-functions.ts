@@ -36,7 +36,7 @@ import { constraintDefinition, indexDefinition } from "./pg-definitions";
 import { builtInTypeId, TypeId, userTypeId } from "./pg-types";
 import { isHostSchema } from "./view";
 
-const VERSIONS = new Map([
+export const VERSIONS = new Map([
   ["server_version_num", "170000"],
   ["server_version", "17.0"],
 ]);
@@ -147,11 +147,16 @@ export const PG_FUNCTIONS: BuiltIns = {
   "::regclass": requiring(findRelation, "Table"),
   "::regtype": requiring(findType, "Type"),
   "::regnamespace": onKnownText(([text = ""]) => schemaId(unquote(text))),
+  text: onText(([text = ""]) => text),
+  enum_range: onKnownText(([name = ""], { execution }) => {
+    const type = resolveType(execution, parseName(name));
+    return type?.labels && !type.uncertain ? type.labels : UNKNOWN;
+  }),
   current_schema: (_, { execution }) => currentSchema(execution) ?? null,
   current_schemas: (_, frame) => frame.schemas(undefined).filter((schema) => schema !== "pg_temp"),
   current_database: (_, frame) => databaseName(frame),
   current_catalog: (_, frame) => databaseName(frame),
-  version: (_, { run }) => run.assumeVersion(`PostgreSQL 17.0 on ${UNKNOWN}`),
+  version: (_, { run }) => run.assumeVersion("PostgreSQL 17.0"),
   current_setting: onKnownText(([name = ""], { execution, run }) => {
     if (name === "search_path") return searchPath(execution).map(quoteIdentifier).join(", ");
     const version = VERSIONS.get(name);

@@ -80,6 +80,9 @@ export function typeFields({ execution }: Frame, type: string): Fields {
 export function printedDefault({ default: initial, type }: Column): Value {
   if (!initial) return null;
   if (/^(?:\d+|true|false|now\(\)|gen_random_uuid\(\))$/i.test(initial.sql)) return initial.sql.toLowerCase();
+  if (/^current_(?:timestamp|date)$/i.test(initial.sql)) return initial.sql.toUpperCase();
+  if (type.startsWith("json") && /^(?:\{\}|\[\])$/.test(initial.constant ?? ""))
+    return `'${initial.constant}'::${type}`;
   if (/^nextval\(/i.test(initial.sql)) return `nextval(${UNKNOWN}`;
   if (
     initial.constant === undefined ||

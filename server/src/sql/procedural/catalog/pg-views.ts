@@ -16,6 +16,7 @@ import {
   tableId,
 } from "./objects";
 import { constraintKind, indexDefinition } from "./pg-definitions";
+import { VERSIONS } from "./pg-functions";
 import { PG_ENUM, PG_TYPE, printedDefault, typeFields, TypeId, typeModifier } from "./pg-types";
 import { listing, nameOf, openListing, perTable, rowFor, unionOf, type View } from "./view";
 
@@ -28,6 +29,7 @@ export const PG_INFORMATION_SCHEMA: Readonly<Record<string, View>> = {
   columns: columnsView((column, _, frame) => ({
     ...typeFields(frame, column.type),
     column_default: printedDefault(column),
+    collation_name: column.collation ?? null,
     is_identity: column.identity ? "YES" : "NO",
     identity_generation: column.identity?.toUpperCase() ?? null,
     is_generated: column.generated ? "ALWAYS" : "NEVER",
@@ -241,6 +243,9 @@ export const PG_CATALOG: Readonly<Record<string, View>> = {
     allRoutines(frame)
       .filter(({ uncertain }) => !uncertain)
       .map((routine) => routineRow(frame, routine)),
+  ),
+  pg_settings: openListing("name", ({ run }) =>
+    [...VERSIONS].map(([name, version]) => ({ name, setting: run.assumeVersion(version) })),
   ),
   pg_extension: openListing("extname", ({ execution }) =>
     [...execution.catalog.extensions].map(([extname, schema]) => ({ extname, extnamespace: schemaId(schema) })),

@@ -260,8 +260,8 @@ export class MysqlGrammar {
     const sql: Expression = cursor.accept("IMMEDIATE")
       ? expressionUpTo(cursor, "USING")
       : { kind: "variable", name: prepared(this.name()) };
-    textUpTo(cursor);
-    return { kind: "select", rows: { kind: "dynamic", sql, using: [] }, into: [] };
+    const using = cursor.accept("USING") ? cursor.list(() => expressionUpTo(cursor, ",")) : [];
+    return { kind: "select", rows: { kind: "dynamic", sql, using }, into: [] };
   }
 
   private signal(): Action {

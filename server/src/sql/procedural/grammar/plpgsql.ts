@@ -206,18 +206,20 @@ function parseSql(cursor: Cursor, hasVariables: boolean): Action {
   const { start, key } = cursor.peek();
   if (!cursor.atName() && key !== "(") cursor.fail("a statement");
   const mayReturn = hasVariables && key !== "IMPORT" && key !== "CREATE" && key !== "ALTER";
+  let strict = false;
   let into: string[] = [];
   let clause = { start, end: start };
   while (!cursor.atEnd() && !cursor.at(";")) {
     if (mayReturn && cursor.at("INTO") && !["INSERT", "MERGE"].includes(cursor.previous().key)) {
       const intoStart = cursor.next().start;
-      cursor.accept("STRICT");
+      strict = cursor.accept("STRICT");
       into = cursor.list(() => parseTarget(cursor));
       clause = cursor.spanFrom(intoStart);
     } else if (cursor.accept("BEGIN", "ATOMIC")) while (textUpTo(cursor, "END") !== "" || cursor.accept(";"));
     else cursor.skip();
   }
-  return sqlAction(blankedOut(cursor, cursor.spanFrom(start), clause), into);
+  const action = sqlAction(blankedOut(cursor, cursor.spanFrom(start), clause), into);
+  return action.kind === "select" ? { ...action, strict } : action;
 }
 
 function parseLoop(cursor: Cursor, label: string | undefined): Action {

@@ -9,6 +9,7 @@ const OTHER_CONDITIONS = new Map([
   ["syntax_error_or_access_rule_violation", "42000"],
   ["plpgsql_error", "P0000"],
   ["raise_exception", "P0001"],
+  ["no_data_found", "P0002"],
 ]);
 
 /** A condition that no replayed statement can raise stands for itself, so that `RAISE` and `WHEN` still meet. */

@@ -38,7 +38,10 @@ function castOne(frame: Frame, value: Value, type: string): Value {
   if (type.startsWith("bool")) return truthOf(value);
   if (value instanceof ObjectId) return value;
   if (INTEGER.test(type)) return numberOrUnknown(Math.round(numberOf(value)));
-  if (FRACTION.test(type)) return Number.isInteger(numberOf(value)) ? numberOf(value) : SOMETHING;
+  if (FRACTION.test(type))
+    return numberOrUnknown(
+      Number(numberOf(value).toFixed(Number(/,\s*(\d)\)/.exec(type)?.[1] ?? (type.includes("(") ? 0 : 9)))),
+    );
   return OPAQUE.test(type) ? SOMETHING : value;
 }
 
@@ -47,10 +50,12 @@ export function spell(frame: Frame, value: Value): string {
   return textOf(typeof value === "boolean" && frame.dialect !== "postgres" ? Number(value) : value);
 }
 
-/** An array, or the text of a flat one. */
+/** An array, or the text of one with at most two dimensions. */
 export function listOf(value: Value | undefined): readonly Value[] | undefined {
   if (isList(value)) return value;
-  if (typeof value !== "string" || !/^\{[^{}]*\}$/.test(value) || !isKnown(value)) return undefined;
+  if (typeof value !== "string" || !isKnown(value)) return undefined;
+  if (/^\{\s*\{[^"]*\}$/.test(value)) return value.match(/\{[^{}]*\}/g)?.map((inner) => listOf(inner) ?? UNKNOWN);
+  if (!/^\{[^{}]*\}$/.test(value)) return undefined;
   return [...value.slice(1, -1).matchAll(ARRAY_ELEMENT)].map(
     ([bare, quoted]) => quoted?.replace(/\\(.)/g, "$1") ?? (/^null$/i.test(bare) ? null : bare.trim()),
   );

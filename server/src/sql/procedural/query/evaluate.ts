@@ -2,6 +2,7 @@ import type { Call, Expression } from "../../syntax/ast";
 import { callFunction, doubtCallsIn, routinesFor } from "../calls";
 import type { Frame } from "../frame";
 import type { BuiltIn, BuiltIns } from "../language";
+import { unreadValue } from "../partly-known";
 import {
   either,
   fieldOf,
@@ -17,6 +18,7 @@ import {
   type Value,
 } from "../value";
 import { aggregate, isAggregate } from "./aggregates";
+import { mindsCase, withCaseKept } from "./letter-case";
 import { cast, listOf } from "./cast";
 import { FUNCTIONS } from "./functions";
 import { every, isNull, operate, some } from "./operators";
@@ -41,6 +43,8 @@ export interface Scope {
   /** The rows that an aggregate reads. */
   readonly group?: readonly Scope[];
 }
+
+const COMPARISONS = new Set(["=", "<>", "<=>", "LIKE"]);
 
 export function scopeOf(frame: Frame): Scope {
   return { frame, rows: [], sure: true };
@@ -83,7 +87,7 @@ export function evaluate(scope: Scope, expression: Expression): Value {
     }
     case "unread":
       doubtCallsIn(frame.execution, expression.text);
-      return UNKNOWN;
+      return unreadValue(frame, expression.text);
     case "star":
       return UNKNOWN;
   }
@@ -121,7 +125,10 @@ function lookUp(scope: Scope, parts: readonly string[]): Value {
 function evaluateOperator(scope: Scope, operator: string, operands: readonly Expression[]): Value {
   if (operator !== "AND" && operator !== "OR") {
     const values = operands.map((operand) => evaluate(scope, operand));
-    return overOptions(values, (options) => operate(scope.frame, operator, options));
+    const exact = COMPARISONS.has(operator) && operands.some((operand) => mindsCase(scope.frame, operand));
+    return overOptions(values, (options) =>
+      operate(scope.frame, operator, exact ? options.map(withCaseKept) : options),
+    );
   }
   const truths: Truth[] = [];
   for (const operand of operands) {
@@ -155,7 +162,11 @@ function evaluateQuantified(
 ): Value {
   return overOptions([evaluate(scope, operand), evaluate(scope, candidates)], ([value = null, list = null]) => {
     const test = (item: Value): Truth =>
-      truthOf(overOptions([value, item], (pair) => operate(scope.frame, operator, pair)));
+      truthOf(
+        overOptions([value, item], (pair) =>
+          operate(scope.frame, operator, mindsCase(scope.frame, operand) ? pair.map(withCaseKept) : pair),
+        ),
+      );
     const truths = listOf(list)?.map(test);
     scope.frame.run.spend((truths?.length ?? 0) >> 3);
     return truths ? (all ? every : some)(truths) : list === null ? null : UNKNOWN;
@@ -181,7 +192,11 @@ function evaluateCall(scope: Scope, call: Call): Value {
     return evaluateCase(scope, { kind: "case", branches: [{ condition: first, result: second }], otherwise: third });
   if (name === "isnull" && first && !second) return evaluateOperator(scope, "IS NULL", [first]);
   if (name === "coalesce" || name === "ifnull" || name === "isnull") return coalesce(scope, call.args);
-  const args = call.args.map((arg) => evaluate(scope, arg));
+  // The argument of enum_range is there only for its type.
+  const args =
+    name === "enum_range" && first?.kind === "cast" && !second
+      ? [first.type]
+      : call.args.map((arg) => evaluate(scope, arg));
   const builtIn = builtInNamed(frame.program.language.functions, name) ?? builtInNamed(FUNCTIONS, name);
   const routines = builtIn && (call.schema ?? "pg_catalog") === "pg_catalog" ? [] : routinesFor(frame, call, args);
   if (routines.length > 0) return valueOfSubquery(callFunction(frame, routines, call, args), "scalar");

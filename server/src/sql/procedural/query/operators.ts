@@ -21,9 +21,6 @@ import {
 import { listOf, spell } from "./cast";
 import { like, regExpFor } from "./patterns";
 
-/** Stands for an object's number, which is only ever compared with zero or a system object's. */
-const USER_OBJECT_NUMBER = 100_000;
-
 const ORDERINGS: Readonly<Record<string, (order: number) => boolean>> = {
   "<": (order) => order < 0,
   "<=": (order) => order <= 0,
@@ -81,10 +78,10 @@ export function equals(frame: Frame, a: Value, b: Value): Truth {
 /** NaN when it is unknown. Only PostgreSQL minds letter case. */
 export function compare(frame: Frame, a: Value, b: Value): number {
   if (!isKnown(a) || !isKnown(b)) return NaN;
-  if (typeof a === "number" || typeof b === "number") {
-    const number = (value: Value): number => (value instanceof ObjectId ? USER_OBJECT_NUMBER : numberOf(value));
-    return number(a) - number(b);
-  }
+  // All that we know of an object's number is that it is not zero.
+  if (a instanceof ObjectId && b === 0) return 1;
+  if (a === 0 && b instanceof ObjectId) return -1;
+  if (typeof a === "number" || typeof b === "number") return numberOf(a) - numberOf(b);
   if (typeof a === "boolean" || typeof b === "boolean") return numberOf(truthOf(a)) - numberOf(truthOf(b));
   const [left, right] = [frame.fold(textOf(a)), frame.fold(textOf(b))];
   if (!isKnown([left, right])) return NaN;

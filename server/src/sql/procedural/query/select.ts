@@ -7,6 +7,7 @@ import {
   type SetOperation,
 } from "../../syntax/ast";
 import { doubtCallsIn } from "../calls";
+import { unreadValue } from "../partly-known";
 import {
   isKnown,
   numberOf,
@@ -33,7 +34,7 @@ export function runQuery(outer: Scope, query: Query): Result {
       return runSelect(scope, query);
     case "unread":
       doubtCallsIn(scope.frame.execution, query.text);
-      return UNKNOWN_ROWS;
+      return new Result([""], [{ values: [unreadValue(scope.frame, query.text)], sure: false }]);
     case "values": {
       const rows = query.rows.map((row) => ({ values: row.map((value) => evaluate(scope, value)), sure: true }));
       return sortedAndLimited(scope, query, new Result(rows[0]?.values.map((_, at) => `column${at + 1}`) ?? [], rows));
@@ -64,7 +65,8 @@ function runSelect(scope: Scope, select: Select): Result {
       rows,
       groupBy?.map((key) => outputNamed(items, key)),
     );
-  if (having) rows = keepWhere(rows, having);
+  if (having)
+    rows = rows.flatMap((row) => keepWhere([withAliases(row, items)], having).map(({ sure }) => ({ ...row, sure })));
   rows = sortRows(
     rows,
     orderBy.map((ordering) => ({ ...ordering, expression: outputNamed(items, ordering.expression) })),
@@ -90,6 +92,16 @@ function runSelect(scope: Scope, select: Select): Result {
 function outputNamed(items: readonly SelectItem[], key: Expression): Expression {
   if (key.kind === "literal") return items[numberOf(key.value) - 1]?.expression ?? key;
   return items.find(({ alias }) => key.kind === "name" && alias === key.parts.join("."))?.expression ?? key;
+}
+
+/** MySQL's `HAVING` may name an aggregate by its alias. */
+function withAliases(scope: Scope, items: readonly SelectItem[]): Scope {
+  const named = items.flatMap(({ alias, expression }) =>
+    alias !== undefined && hasAggregate(expression)
+      ? [[scope.frame.fold(alias), evaluate(scope, expression)] as const]
+      : [],
+  );
+  return { ...scope, rows: [...scope.rows, { alias: "", fields: Object.fromEntries(named), open: false }] };
 }
 
 function grouped(scope: Scope, rows: readonly Scope[], keys: readonly Expression[] | undefined): Scope[] {

@@ -11,6 +11,9 @@ import { evaluate, scopeOf, type BoundRow, type Scope } from "./evaluate";
 import { runQuery } from "./select";
 import { rowsOfFunction } from "./table-functions";
 
+/** Rows that are kept also take memory. */
+const STEPS_FOR_A_KEPT_ROW = 4;
+
 type TableName = Extract<Relation, { kind: "table" }>;
 
 interface Item {
@@ -33,12 +36,18 @@ export function joinSources(scope: Scope, select: Select): Scope[] {
     const conditions = source.join === "inner" ? shared : (joinConditions[at] ?? []);
     return { source, alias: aliasOf(frame, source), view: viewOf(scope, source), conditions };
   });
-  let scopes = [scope];
+  const filtered = (rows: Scope[]): Scope[] => (remaining.length === 0 ? shared.reduce(keepWhere, rows) : rows);
+  let scopes = filtered([scope]);
   while (remaining.length > 0 && scopes[0]) {
     const [item] = remaining.splice(nextToJoin(withUnbound(scopes[0], remaining), remaining), 1);
-    if (item) scopes = scopes.flatMap((partial) => join(partial, item, remaining));
+    if (!item) break;
+    scopes = scopes.flatMap((partial) => {
+      const kept = filtered(join(partial, item, remaining));
+      frame.run.spend(kept.length * STEPS_FOR_A_KEPT_ROW);
+      return kept;
+    });
   }
-  return shared.reduce(keepWhere, scopes);
+  return scopes;
 }
 
 function aliasOf(frame: Frame, { alias, relation }: Source): string {
@@ -161,6 +170,8 @@ function tableNamed(frame: Frame, { name, qualifiers }: TableName): Table | unde
 
 /** Only a view of the server's catalog has rows that we can know. */
 function rowsOfTable(frame: Frame, name: TableName): Result {
+  // Entity Framework's scripts guard each migration with its row in this table, which is written only afterwards.
+  if (name.name === "__EFMigrationsHistory") return new Result([], []);
   const table = tableNamed(frame, name);
   if (
     table?.view &&
