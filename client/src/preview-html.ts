@@ -51,7 +51,7 @@ function pipelineHtml({ name, tool, run, notes, comparisons }: PreviewPipeline):
     <h2>
       ${name} <span class="quiet">${tool}</span> <span class="verdict ${troubled ? "warning" : run}">${run}</span>
     </h2>
-    ${notesHtml(notes)} ${comparisons.map(comparisonHtml)}
+    ${notesHtml(notes)} ${comparisons.map((comparison) => comparisonHtml(comparison, run === "halts"))}
     ${unaffected ? html`<p class="quiet">This migration changes nothing in its destination.</p>` : ""}
   </section>`;
 }
@@ -66,17 +66,24 @@ function notesHtml(notes: readonly PreviewNote[]): Html[] {
   );
 }
 
-function comparisonHtml({ before, after }: PreviewComparison): Html {
+function comparisonHtml({ before, after }: PreviewComparison, halts: boolean): Html {
   const side = (title: string, tables: Html[]): Html =>
     html`<div>
       <h3>${title}</h3>
       ${tables.length === 0 ? html`<p class="quiet">No table</p>` : tables}
     </div>`;
-  const [was, becomes] = [before.map((table) => tableHtml(table, false)), after.map((table) => tableHtml(table, true))];
+  const [was, becomes] = [
+    before.map((table) => tableHtml(table, false)),
+    after.map((table) => tableHtml(table, true, halts)),
+  ];
   return html`<div class="comparison">${side("Before", was)}${side("After", becomes)}</div>`;
 }
 
-function tableHtml({ name, frozen, hasOldRows, columns, omittedColumns }: PreviewTable, withNewRow: boolean): Html {
+function tableHtml(
+  { name, frozen, hasOldRows, columns, omittedColumns }: PreviewTable,
+  withNewRow: boolean,
+  halts = false,
+): Html {
   const row = (title: string, age: "oldRows" | "newRows", absence: string | undefined): Html =>
     html`<tr>
       <th scope="row">${title}</th>
@@ -96,14 +103,14 @@ function tableHtml({ name, frozen, hasOldRows, columns, omittedColumns }: Previe
     <table>
       <caption>
         ${name} ${frozen ? html`<span class="verdict warning">frozen</span>` : ""}
-        ${omittedColumns > 0 ? html`<span class="quiet">${omittedColumns} more not shown</span>` : ""}
+        ${omittedColumns > 0 ? html`<span class="quiet">+${omittedColumns} ${omittedColumns === 1 ? "column" : "columns"}</span>` : ""}
       </caption>
       <tr>
         <td></td>
         ${headers}
       </tr>
       ${row("Old row", "oldRows", hasOldRows ? undefined : "not in this table")}
-      ${withNewRow ? row("New row", "newRows", frozen ? "never arrives" : undefined) : ""}
+      ${withNewRow ? row("New row", "newRows", frozen ? "never arrives" : halts ? "not copied while it is halted" : undefined) : ""}
     </table>
   </div>`;
 }

@@ -60,6 +60,7 @@ export class PreviewPanel implements Disposable {
         localResourceRoots: [media],
       },
     );
+    panel.iconPath = Uri.joinPath(media, "icon.svg");
     panel.webview.html = page(panel.webview, media);
     // The page asks whenever it loads, which it does again after being hidden.
     panel.webview.onDidReceiveMessage(() => this.follow(this.migration ?? activeUri()));

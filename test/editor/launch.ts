@@ -28,8 +28,9 @@ const SETTINGS = {
 
 export async function launch(folder: string, settings = {}) {
   const home = mkdtempSync(join(tmpdir(), "schema-drift-editor-"));
-  const paths = { home, folder, vsix: join(home, "extension.vsix"), driver: join(home, "driver") };
+  const paths = { home, folder, vsix: join(home, "extension.vsix"), driver: join(home, "extensions/driver") };
   execSync(`npm run package -- --out "${paths.vsix}"`, { stdio: "pipe" });
+  // A new profile adopts the extensions that it finds in its folder.
   cpSync(join(__dirname, "driver/package.json"), join(paths.driver, "package.json"));
   buildSync({
     entryPoints: [join(__dirname, "driver/main.ts")],
@@ -74,7 +75,7 @@ export async function launch(folder: string, settings = {}) {
   };
 }
 
-async function startCodeServer({ home, folder, vsix, driver }, profile, inherited) {
+async function startCodeServer({ home, folder, vsix }, profile, inherited) {
   // Its own launcher would take whichever Node is on the PATH.
   const bin = dirname(program("code-server"));
   const node = join(bin, "node");
@@ -91,8 +92,7 @@ async function startCodeServer({ home, folder, vsix, driver }, profile, inherite
   const host = await until(() => /listening on http:..([\d.:]+)/.exec(output)?.[1], "code-server");
   const browser = await chromium.launch({ executablePath: program("chromium") });
   const page = await browser.newPage({ viewport: VIEWPORT });
-  const payload = JSON.stringify([["extensionDevelopmentPath", `vscode-remote://${host}${driver}`]]);
-  await page.goto(`http://${host}/?${new URLSearchParams({ folder, payload })}`, { timeout: 90_000 });
+  await page.goto(`http://${host}/?${new URLSearchParams({ folder })}`, { timeout: 90_000 });
   async function stop() {
     await browser.close();
     process.off("exit", killGroup);
@@ -101,12 +101,12 @@ async function startCodeServer({ home, folder, vsix, driver }, profile, inherite
   return { page, stop };
 }
 
-async function startDesktop({ folder, vsix, driver }, profile, env) {
+async function startDesktop({ folder, vsix }, profile, env) {
   const executablePath = await downloadAndUnzipVSCode(process.env.DESKTOP_VSCODE);
   const [cli, ...cliArguments] = resolveCliArgsFromVSCodeExecutablePath(executablePath, { reuseMachineInstall: true });
   const shell = process.platform === "win32";
   execFileSync(cli, [...cliArguments, ...profile, "--install-extension", vsix], { shell, stdio: "pipe" });
-  const args = [...profile, "--password-store=basic", `--extensionDevelopmentPath=${driver}`, folder];
+  const args = [...profile, "--password-store=basic", folder];
   const application = await _electron.launch({ executablePath, args, env });
   const page = await application.firstWindow();
   await page.setViewportSize(VIEWPORT);

@@ -57,9 +57,9 @@ describe("help in a migration", () => {
         ({ command }) => command.title,
       );
     await client.open(THIRD);
-    assert.deepEqual([await lenses(SECOND), await lenses(THIRD)], [[], ["Pending · copy has 1 warning"]]);
+    assert.deepEqual([await lenses(SECOND), await lenses(THIRD)], [[], ["Pending · 1 warning for copy"]]);
     await client.edit(THIRD, "", USE.length, Infinity);
-    assert.deepEqual(await lenses(THIRD), ["Pending · 1 pipeline safe"]);
+    assert.deepEqual(await lenses(THIRD), ["Pending · no warnings for 1 pipeline"]);
     await client.edit(THIRD, "DROP TABLE nothing;");
     assert.deepEqual(await lenses(THIRD), ["Pending · will not run"]);
   });

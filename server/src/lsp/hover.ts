@@ -76,30 +76,30 @@ function subjectAt({ root, file, snapshot }: FileContext, offset: number): Subje
 
 function markdownOf(root: Root, subject: Subject, withCommands: boolean): string {
   const { table, column, source, events } = subject;
-  const { dialect, migrations } = source.analysis.settings;
+  const { dialect } = source.analysis.settings;
   const name = displayName(dialect, table) + (column ? `.${column.name}` : "");
   const traits = column ? code(columnTraits(column)) : `${table.kind}, ${counted(table.columns.length, "column")}`;
   const shown = events.filter((_, at) => at === 0 || at > events.length - MOST_EVENTS);
-  const story = shown.map((event) => {
-    const { summary, detail, effect } = describeChange(dialect, event.change);
-    const authorship = root.authors.of(migrations?.folder ?? "", event.migration.file);
-    const { uri, range } = root.documents.locationOf(event.place);
-    const link = `[${code(migrationTitle(event.migration))}](<${uri}#L${range.start.line + 1}>)`;
-    const what =
-      effect === "rename" ? `${summary.split(" ").at(-1) ?? ""} ${detail}` : effect === "alter" ? detail : "";
-    const when = event.pending ? " (pending)" : authorship ? `, ${authorship.date}` : "";
-    return `- ${VERBS[effect]} ${what && `${code(what)} `}in ${link}${when}`;
-  });
+  const story = shown.map((event) => eventLine(root, source, event));
   const search = `command:${COMMANDS.search}?${encodeURIComponent(JSON.stringify([name]))}`;
   return [
-    `**${code(name)}** ${traits}`,
+    `**${code(name)}** ${traits}${withCommands ? ` · [History](<${search}>)` : ""}`,
     table.uncertain ? "Uncertain: a statement that cannot be followed may have changed this table." : "",
-    story.join("\n"),
     source.pipelines.flatMap((pipeline) => copiesOf(subject, pipeline)).join("  \n"),
-    withCommands ? `[Show history](<${search}>)` : "",
+    story.join("\n"),
   ]
     .filter(Boolean)
     .join("\n\n");
+}
+
+function eventLine(root: Root, { analysis }: SourceSnapshot, { change, place, migration, pending }: LifeEvent): string {
+  const { effect, detail } = describeChange(analysis.settings.dialect, change);
+  const isRename = change.kind === "renameColumn" || change.kind === "renameTable";
+  const what = isRename ? ` from ${code(change.before.name)}` : effect === "alter" ? ` ${code(detail)}` : "";
+  const { uri, range } = root.documents.locationOf(place);
+  const link = `[${code(migrationTitle(migration))}](<${uri}#L${range.start.line + 1}>)`;
+  const when = pending ? "pending" : root.authors.of(analysis.folder?.path ?? "", migration.file)?.date;
+  return `- ${VERBS[effect]}${what} in ${link}${when === undefined ? "" : ` (${when})`}`;
 }
 
 function copiesOf({ table, column }: Subject, { analysis, prediction }: PipelineSnapshot): string[] {

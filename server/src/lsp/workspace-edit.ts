@@ -1,21 +1,23 @@
-import { CreateFile, Range, TextDocumentEdit, type WorkspaceEdit } from "vscode-languageserver";
+import { CreateFile, TextDocumentEdit, type WorkspaceEdit } from "vscode-languageserver";
 import type { FileEdit } from "../text/edit";
 import type { Root } from "./root";
 
 /** Open files carry their version, so the client refuses the edit if they have changed. No file is overwritten. */
 export function workspaceEditOf({ documents, workspace }: Root, edits: readonly FileEdit[]): WorkspaceEdit {
-  const documentChanges = edits.flatMap((edit) => {
+  // Throws if a link would take an edit outside the workspace.
+  for (const { file } of edits) workspace.files.resolve(file);
+  const creations = edits
+    .filter(({ kind }) => kind === "create")
+    .map(({ file }) => CreateFile.create(documents.uriOf(file)));
+  const changes = edits.map((edit) => {
     const { file } = edit;
-    // Throws if a link would take the edit outside the workspace.
-    workspace.files.resolve(file);
     const target = { uri: documents.uriOf(file), version: documents.open.get(file)?.version ?? null };
-    if (edit.kind === "create")
-      return [
-        CreateFile.create(target.uri),
-        TextDocumentEdit.create(target, [{ range: Range.create(0, 0, 0, 0), newText: edit.text }]),
-      ];
-    const changes = edit.edits.map((span) => ({ range: documents.rangeOf({ ...span, file }), newText: span.text }));
-    return TextDocumentEdit.create(target, changes);
+    const spans = edit.kind === "create" ? [{ start: 0, end: 0, text: edit.text }] : edit.edits;
+    return TextDocumentEdit.create(
+      target,
+      spans.map(({ start, end, text }) => ({ range: documents.rangeOf({ file, start, end }), newText: text })),
+    );
   });
-  return { documentChanges };
+  // VS Code undoes the whole in one step only if the files are all created first.
+  return { documentChanges: [...creations, ...changes] };
 }

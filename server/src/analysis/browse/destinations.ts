@@ -4,7 +4,8 @@ import type { DestinationColumn, DestinationTable } from "../../pipelines/destin
 import type { Prediction } from "../../pipelines/tool";
 import { memoize } from "../../text/memo";
 
-const MOST_COLUMNS = 6;
+/** How many columns stand for a table that changes as a whole. */
+const CONTEXT_COLUMNS = 3;
 
 export const destinationAfter = memoize((prediction: Prediction) => prediction.after());
 
@@ -35,19 +36,24 @@ function compare(before: readonly DestinationTable[], after: readonly Destinatio
   const shapes = (tables: readonly DestinationTable[]): string =>
     JSON.stringify(tables.map((table) => [table.name, tableState(table), table.columns.map(signature)]));
   if (shapes(before) === shapes(after)) return [];
-  const sides = [...before, ...after].map(({ columns }) => new Set(columns.map(signature)));
-  const differs = (column: DestinationColumn): boolean => !sides.every((side) => side.has(signature(column)));
+  // Where the rows move between whole tables, each column's NULLs follow from that and are no news.
+  const isWhole = after.some((table) => tableState(table) !== "live");
+  const print = isWhole ? ({ name, type }: DestinationColumn) => `${name}\0${type}` : signature;
+  const sides = [...before, ...after].map(({ columns }) => new Set(columns.map(print)));
+  const differs = (column: DestinationColumn): boolean =>
+    column.source !== undefined && !sides.every((side) => side.has(print(column)));
+  const context = sides.length > 1 && !isWhole ? 1 : CONTEXT_COLUMNS;
   const draw = (table: DestinationTable): PreviewTable => {
-    const shown = table.columns.filter((column, at) => at === 0 || differs(column) || before.length === 0);
+    const shown = table.columns.filter((column, at) => at < context || differs(column));
     return {
       name: table.name,
       frozen: table.state === "frozen",
       hasOldRows: table.oldRows === "kept",
-      columns: shown.slice(0, MOST_COLUMNS).map((column) => {
+      columns: shown.map((column) => {
         const { name, type, oldRows, newRows } = column;
         return { name, type, oldRows, newRows, changed: differs(column) };
       }),
-      omittedColumns: table.columns.length - Math.min(shown.length, MOST_COLUMNS),
+      omittedColumns: table.columns.length - shown.length,
     };
   };
   return [{ before: before.map(draw), after: after.map(draw) }];

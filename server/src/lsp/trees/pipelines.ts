@@ -11,6 +11,8 @@ import type { PipelineSnapshot } from "../snapshot";
 import { alarmCount } from "../verdict";
 import { alarmIcon, findingNodes, joined, PASSED, SEVERITY_ICONS, type Node } from "./node";
 
+/** With more pipelines than this they start closed, so that every verdict is in sight. */
+const FEW = 3;
 const ATTENTION = SEVERITY_ICONS.warning.color;
 
 export function pipelineNodes(context: SourceContext): Node[] {
@@ -33,7 +35,7 @@ function pipelineNode(context: SourceContext, { analysis, prediction, findings }
     ...findingNodes(root, findings),
     ...(prediction ? [destinationNode(context, destinationAfter(prediction))] : []),
   ];
-  return { key: analysis.name, row, children, expanded: alarmIcon(findings) !== undefined };
+  return { key: analysis.name, row, children, expanded: context.source.pipelines.length <= FEW };
 }
 
 /** The tables with something to see come first. */
