@@ -179,6 +179,8 @@ const FOLDERS = [
   ],
   ["plain", empty("1_10__b.sql", "1_9__a.sql"), "1_9__a.sql 1_10__b.sql"],
   ["plain", empty("1_a.sql", "2_b.up.go", "2_b.down.go", "2_b_test.go"), "1_a.sql 2_b.up.go"],
+  ["atlas", { ...empty("atlas.sum", "1_a.sql"), "/Cargo.toml": "sqlx" }, "1_a.sql"],
+  ["golang-migrate", empty("atlas.sum", "1_a.up.sql", "1_a.down.sql"), "1_a.up.sql"],
   ["plain", empty("1.10_b.sql", "1.9_a.sql"), "1.9_a.sql 1.10_b.sql"],
   [
     "plain",

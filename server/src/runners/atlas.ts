@@ -3,7 +3,7 @@ import type { FileEdit } from "../text/edit";
 import { startOfFile } from "../text/place";
 import type { Folder, FolderProblem, Ledger, Migration, Row, Runner } from "./runner";
 import { dialectStatedIn } from "./support/dialect-words";
-import { migrationsIn, openingOf, pathIn, projectFile, readIn } from "./support/folder";
+import { holds, migrationsIn, openingOf, pathIn, projectFile, readIn } from "./support/folder";
 import { cell, ledgerOf, type Entry } from "./support/ledger";
 import { newFile, stemAfter } from "./support/new-files";
 import { byName, compareBytes, withUniqueVersions } from "./support/order";
@@ -23,7 +23,7 @@ export const atlas: Runner = {
   title: "Atlas",
   session: "kept",
   lateFiles: "refused",
-  recognises: (folder) => readIn(folder, SUM) !== undefined,
+  recognises: (folder) => readIn(folder, SUM) !== undefined && !holds(folder, /\.up\.sql$/),
   dialect: (folder) => dialectStatedIn(projectFile(folder, "atlas.hcl"), /"(?:docker:\/\/)?(\w+)[:/]/g),
 
   list(folder) {

@@ -19,7 +19,7 @@ import {
 import { CHANGELOG_NAME } from "./support/liquibase-changelog";
 import { compareBytes } from "./support/order";
 
-export interface DiscoveredFolder {
+interface DiscoveredFolder {
   readonly path: string;
   readonly runner: Runner;
 }

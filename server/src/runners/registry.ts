@@ -43,13 +43,13 @@ export const RUNNERS: readonly Runner[] = [
   refinery,
   dbUp,
   flyway,
+  atlas,
   nodePgMigrate,
   postgresMigrations,
   pop,
   morph,
   sqlx,
   golangMigrate,
-  atlas,
   plain,
 ];
 

@@ -11,7 +11,7 @@ export const PARENT = "__parent_";
 export const MACRO = "__macro__";
 export const LOOP = "__loop__";
 
-export interface Rendered {
+interface Rendered {
   /** A parent is `PARENT` and its position in `parents`; a macro is a call of `MACRO` on the words that it is given. */
   readonly sql: string;
   readonly parents: readonly string[];

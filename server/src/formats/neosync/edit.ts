@@ -22,7 +22,7 @@ export interface NewName {
 }
 
 /** A transformer to write, or the mapping whose transformer is copied with its options. */
-export type TransformerSource = Transformer | Mapping;
+type TransformerSource = Transformer | Mapping;
 
 const STRATEGY_KEYS = { halt: "haltJob", automap: "autoMap", passthrough: "passthrough" } as const;
 

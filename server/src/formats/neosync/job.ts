@@ -13,7 +13,7 @@ export interface Name extends Span {
   readonly text: string;
 }
 
-export interface TableMention {
+interface TableMention {
   readonly schema: Name;
   readonly table: Name;
 }

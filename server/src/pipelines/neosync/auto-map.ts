@@ -31,7 +31,7 @@ export const GENERATORS: Readonly<Record<"postgres" | "mysql", Generators>> = {
 };
 
 /** Without `stem` the run halts; `laterRelease` is then one that would not. */
-export interface AutoMapping {
+interface AutoMapping {
   readonly stem?: Stem;
   readonly laterRelease?: string;
 }

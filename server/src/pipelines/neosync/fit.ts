@@ -5,7 +5,7 @@ import { isNumeric, shapeOf, type TypeKind, type TypeShape } from "../../schema/
 import { largestValue, needsValue, takesNull } from "./column-facts";
 
 /** `certain` is false where only some values are refused. `reason` follows the transformer's name. */
-export interface Misfit {
+interface Misfit {
   readonly certain: boolean;
   readonly reason: string;
 }

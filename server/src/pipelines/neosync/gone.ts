@@ -10,7 +10,7 @@ import { unmappedOutcome } from "./unmapped";
 import { fails, firstMention, halts, labelOf, type MappedTable, type Outcome, type Run, type Verdict } from "./verdict";
 
 /** A column that the job names and the table lacks. */
-export interface GoneColumn {
+interface GoneColumn {
   readonly name: string;
   readonly mapping: Mapping | undefined;
   /** The column that had the name, if the history shows one. */

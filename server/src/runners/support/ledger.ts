@@ -9,7 +9,7 @@ export interface Entry {
   readonly checksum?: string;
 }
 
-export interface LedgerRules {
+interface LedgerRules {
   /** Spells equal versions alike. */
   readonly key?: (version: string) => string;
   readonly matches?: (checksum: string, text: string, migration: Migration) => boolean;
@@ -33,7 +33,7 @@ export function hexDigest(algorithm: string, text: string): string {
 }
 
 /** The text as any checkout may have held it when the runner read it. */
-export function checkoutsOf(text: string): string[] {
+function checkoutsOf(text: string): string[] {
   const unix = text.replaceAll("\r\n", "\n");
   return [...new Set([text, unix, unix.replaceAll("\n", "\r\n")])].flatMap((form) => [form, `\uFEFF${form}`]);
 }

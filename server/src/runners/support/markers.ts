@@ -31,7 +31,7 @@ export function cutBodies(title: string, { file, text }: FileText, annotation: s
   const problems: FolderProblem[] = [];
   for (let token = scanner.next(); token.kind !== "end"; token = scanner.next()) {
     const { kind, value, start } = token;
-    if (kind === "string" && text[start] === "$" && /^(?:(?!--).)*;[ \t]*(?:[ \t]--.*)?\r?\n/m.test(value))
+    if (kind === "string" && text[start] === "$" && value.split("\n").slice(0, -1).some(endsStatement))
       problems.push({
         code: "invalid-migration",
         message,
@@ -39,4 +39,9 @@ export function cutBodies(title: string, { file, text }: FileText, annotation: s
       });
   }
   return problems;
+}
+
+function endsStatement(line: string): boolean {
+  const [code = ""] = line.split(/(?:^|\s)--/, 1);
+  return code.trimEnd().endsWith(";");
 }
