@@ -1,18 +1,19 @@
 import { destinationFindings } from "../findings/drift/destination";
 import type { DestinationObservation, Observation } from "../findings/drift/observation";
+import { definitionsIn } from "../findings/drift/places";
+import type { Position } from "../findings/drift/position";
 import type { Finding } from "../findings/finding";
 import { driftFixes } from "../fixes/drift";
 import type { History, Step } from "../history/history";
 import type { DestinationTable, ObservedTable } from "../pipelines/destination";
+import { memoize } from "../text/memo";
 import { startOfFile, type Place } from "../text/place";
-import { ConnectionDrift, definitionsIn, orNone } from "./connection-drift";
+import { ConnectionDrift, orNone } from "./connection-drift";
 import type { AnalysisInputs } from "./inputs";
 import type { PipelineAnalysis, Reality } from "./pipeline";
 import { fixContext } from "./review";
 import { CONFIGURATION_FILE, type Settings } from "./settings";
 import type { SourceAnalysis } from "./source";
-import { memoize } from "../text/memo";
-import type { Position } from "../findings/drift/position";
 
 /** What was last read from each connection and destination. It outlives any one analysis. */
 export class Observations {

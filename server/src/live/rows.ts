@@ -1,3 +1,4 @@
+import { groupBy } from "../text/group";
 import type { TextRow } from "./session";
 
 /** A column that is never null. */
@@ -6,13 +7,7 @@ export function text(row: TextRow | undefined, column: string): string {
 }
 
 export function groupRows(rows: readonly TextRow[], column: string): Map<string, TextRow[]> {
-  const groups = new Map<string, TextRow[]>();
-  for (const row of rows) {
-    const group = groups.get(text(row, column));
-    if (group) group.push(row);
-    else groups.set(text(row, column), [row]);
-  }
-  return groups;
+  return groupBy(rows, (row) => text(row, column));
 }
 
 export function sortedBy(rows: readonly TextRow[] | undefined, column: string): TextRow[] {

@@ -1,6 +1,7 @@
 import type { History, Step } from "../../history/history";
 import type { Consequence } from "../../pipelines/consequence";
 import type { Catalog } from "../../schema/catalog";
+import { groupBy } from "../../text/group";
 import type { Place } from "../../text/place";
 import type { Comparison } from "./compare";
 import type { Difference } from "./compare-table";
@@ -20,15 +21,13 @@ export function driftAsHistory(
 }
 
 /** A consequence that names no cause, as when a job is judged against the whole schema, is matched by its names. */
-export function consequencesOf(
-  { changes, table, column, member }: Difference,
-  all: readonly Consequence[],
-): Consequence[] {
-  const name = (column?.live ?? column?.expected)?.name;
-  const isWhole = changes.some(({ kind }) => kind === "createTable" || kind === "dropTable");
-  return all.filter((consequence) => {
-    if (consequence.cause && changes.includes(consequence.cause.change)) return true;
-    if (consequence.table !== table?.name || member) return false;
-    return isWhole || consequence.column === name;
-  });
+export function consequenceFinder(all: readonly Consequence[]): (difference: Difference) => Consequence[] {
+  const [byCause, byTable] = [groupBy(all, ({ cause }) => cause?.change), groupBy(all, ({ table }) => table)];
+  return ({ changes, table, column, member }) => {
+    const name = (column?.live ?? column?.expected)?.name;
+    const isWhole = changes.some(({ kind }) => kind === "createTable" || kind === "dropTable");
+    const named =
+      table && !member ? (byTable.get(table.name) ?? []).filter((other) => isWhole || other.column === name) : [];
+    return [...new Set([...changes.flatMap((change) => byCause.get(change) ?? []), ...named])];
+  };
 }

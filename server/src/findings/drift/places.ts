@@ -2,21 +2,22 @@ import type { Step } from "../../history/history";
 import type { Change } from "../../schema/change";
 import { sameName, type QualifiedName } from "../../schema/table";
 import type { PlacedChange } from "../../sql/execution";
+import { groupBy } from "../../text/group";
+import { memoize } from "../../text/memo";
 import type { Difference } from "./compare-table";
 import { isPrimaryKey } from "./members";
 
+export const definitionsIn = memoize((steps: readonly Step[]) => new Definitions(steps));
+
 /** Finds the statement that last defined a thing. */
 export class Definitions {
-  private readonly byTable = new Map<number, PlacedChange[]>();
-  private readonly typesAndDrops: PlacedChange[] = [];
+  private readonly byTable: ReadonlyMap<number | undefined, PlacedChange[]>;
+  private readonly typesAndDrops: readonly PlacedChange[];
 
   constructor(steps: readonly Step[]) {
-    for (const placed of steps.flatMap(({ changes }) => changes)) {
-      const { change } = placed;
-      if (change.kind === "changeType" || change.kind === "dropTable") this.typesAndDrops.push(placed);
-      const id = "table" in change ? change.table?.id : undefined;
-      if (id !== undefined) (this.byTable.get(id) ?? this.byTable.set(id, []).get(id))?.push(placed);
-    }
+    const all = steps.flatMap(({ changes }) => changes);
+    this.byTable = groupBy(all, ({ change }) => ("table" in change ? change.table?.id : undefined));
+    this.typesAndDrops = all.filter(({ change }) => change.kind === "changeType" || change.kind === "dropTable");
   }
 
   /** For a part that only the database has, the statement that made its table. */

@@ -68,6 +68,7 @@ export function ledgerFindings(position: Position, context: LedgerContext): Find
   const { connection, runner, folder } = context;
   const listed = versioned(context.migrations);
   const last = listed.findLastIndex(({ id }) => ledger.records.has(id));
+  const passed = new Set(listed.slice(0, last + 1));
   const findings = context.migrations.flatMap((migration): Finding | [] => {
     const { id, kind, file } = migration;
     const record = ledger.records.get(id);
@@ -91,7 +92,7 @@ export function ledgerFindings(position: Position, context: LedgerContext): Find
         "warning",
         `${id} was edited after ${connection} ran it: ${runner.title}'s checksum differs. Undo the edit, and put it in a new migration.`,
       );
-    if (record || listed.indexOf(migration) > last) return [];
+    if (record || !passed.has(migration)) return [];
     const [severity, outcome] = LATE_FILES[runner.lateFiles];
     return finding(
       "migration-skipped",
