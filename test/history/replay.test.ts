@@ -97,6 +97,13 @@ describe("replaying a history", () => {
     );
   });
 
+  it("reports a pending file that its runner cannot use", async () => {
+    const migrations = [`-- +goose Up\n${ORDERS}`, "ALTER TABLE orders ADD a int;"];
+    assert.deepEqual(summary(await analyse(projectTexts({ migrations, source: { runner: "goose" } }))), [
+      "error invalid-migration",
+    ]);
+  });
+
   it("notes a breaking change where no pipeline is configured, but not on a new table", async () => {
     const pending = "ALTER TABLE orders DROP note; CREATE TABLE t (a int); ALTER TABLE t RENAME a TO b;";
     assert.deepEqual(summary(await analyse(projectTexts({ migrations: [ORDERS, pending] }))), [

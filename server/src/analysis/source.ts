@@ -1,5 +1,5 @@
 import type { Finding } from "../findings/finding";
-import { editedFileFinding, folderFindings } from "../findings/folder-findings";
+import { editedFileFinding, folderFindings, textFindings } from "../findings/folder-findings";
 import { doubtFindings, refusalFinding } from "../findings/replay-findings";
 import { suggestionFixes } from "../fixes/suggestion";
 import { replayFile } from "../history/file-replay";
@@ -104,7 +104,11 @@ export class SourceAnalysis {
 
   findings(): Finding[] {
     const { applied, pending } = this.history();
-    return [...this.folderFindings, ...this.appliedFindings(applied), ...pending.flatMap(stepFindings)];
+    const runner = this.settings.migrations?.runner;
+    const inTexts = runner
+      ? this.plan.pending.flatMap((migration) => textFindings(migration, runner, this.inputs.files))
+      : [];
+    return [...this.folderFindings, ...inTexts, ...this.appliedFindings(applied), ...pending.flatMap(stepFindings)];
   }
 
   /** The replay's own findings in one file, replaying no further than it. */

@@ -1,5 +1,5 @@
 import type { ReplayPlan } from "../history/replay";
-import type { Listing, Migration, Runner } from "../runners/runner";
+import type { FolderProblem, Listing, Migration, Runner } from "../runners/runner";
 import type { Files } from "../text/files";
 import type { Place } from "../text/place";
 import type { Finding } from "./finding";
@@ -7,6 +7,15 @@ import type { Finding } from "./finding";
 export function firstLineOf(files: Files, file: string): Place {
   const text = files.read(file) ?? "";
   return { file, start: 0, end: text.search(/\r|\n|$/) };
+}
+
+function problemFinding({ code, message, place }: FolderProblem): Finding {
+  return { code, severity: "error", message, place };
+}
+
+/** What the runner would make of a file's text as it is now. */
+export function textFindings({ file, kind }: Migration, runner: Runner, files: Files): Finding[] {
+  return kind === "code" ? [] : (runner.problemsIn?.(file, files.read(file) ?? "") ?? []).map(problemFinding);
 }
 
 /** What the runner would refuse or skip. */
@@ -18,7 +27,7 @@ export function folderFindings(
 ): Finding[] {
   const findings = problems
     .filter(({ onlyIfPending, place }) => !onlyIfPending || pending.some(({ file }) => file === place.file))
-    .map(({ code, message, place }): Finding => ({ code, severity: "error", message, place }));
+    .map(problemFinding);
   const newest = applied.findLast(({ kind }) => kind !== "repeatable");
   if (!newest || allowsLateFiles || runner.lateFiles === "applied") return findings;
   const earlier = new Set(migrations.slice(0, migrations.indexOf(newest)));
