@@ -27,6 +27,8 @@ export interface Catalog {
   readonly removed: ImmutableSet<string>;
   /** The files have run `CREATE CAST` or `CREATE OPERATOR`, so the built-in rules for types may not hold. */
   readonly customTyping?: boolean;
+  /** Something has named a table as a type. Until then, dropping or renaming one need not look for its users. */
+  readonly rowTypesInUse?: boolean;
   /** What the files say of the MySQL or SQL Server database that they run in. */
   readonly database?: { readonly name?: string; readonly characterSet?: string; readonly collation?: string };
 }
@@ -162,16 +164,21 @@ function reindex({ dialect, lookup }: Catalog, id: number, before?: Table, after
   return { byName, byMemberName, byDependency, temporary };
 }
 
-function memberNames(table?: Table): string[] {
-  return table ? [...table.constraints, ...table.indexes].map((member) => member.name) : [];
+function memberNames(table?: Table): ReadonlySet<string> {
+  const names = new Set<string>();
+  for (const { name } of table?.constraints ?? []) names.add(name);
+  for (const { name } of table?.indexes ?? []) names.add(name);
+  return names;
 }
 
-function dependencyKeys(dialect: DialectName, table?: Table): string[] {
-  const names = [...(table?.parents ?? []), ...(table?.view?.reads.map((source) => source.table) ?? [])];
-  for (const { references } of table?.constraints ?? []) if (references) names.push(references.table);
-  return names.map((name) => keyOf(dialect, name));
+function dependencyKeys(dialect: DialectName, table?: Table): ReadonlySet<string> {
+  const keys = new Set<string>();
+  for (const parent of table?.parents ?? []) keys.add(keyOf(dialect, parent));
+  for (const source of table?.view?.reads ?? []) keys.add(keyOf(dialect, source.table));
+  for (const { references } of table?.constraints ?? []) if (references) keys.add(keyOf(dialect, references.table));
+  return keys;
 }
 
-function without(items: readonly string[], others: readonly string[]): string[] {
-  return items.filter((item) => !others.includes(item));
+function without(items: ReadonlySet<string>, others: ReadonlySet<string>): string[] {
+  return [...items].filter((item) => !others.has(item));
 }

@@ -25,9 +25,14 @@ function diffColumns(before: Table, table: Table): Change[] {
   // Most statements touch one column of many, and leave the others the same objects.
   let shared = 0;
   while (shared < before.columns.length && before.columns[shared] === table.columns[shared]) shared++;
-  const remaining = new Map(before.columns.slice(shared).map((column) => [column.id, column]));
+  let sharedAtEnd = 0;
+  const shortest = Math.min(before.columns.length, table.columns.length);
+  while (shared + sharedAtEnd < shortest && before.columns.at(-1 - sharedAtEnd) === table.columns.at(-1 - sharedAtEnd))
+    sharedAtEnd++;
+  const differing = ({ columns }: Table): Column[] => columns.slice(shared, columns.length - sharedAtEnd);
+  const remaining = new Map(differing(before).map((column) => [column.id, column]));
   const changes: Change[] = [];
-  for (const column of table.columns.slice(shared)) {
+  for (const column of differing(table)) {
     const old = remaining.get(column.id);
     remaining.delete(column.id);
     if (!old) changes.push({ kind: "addColumn", table, column });
@@ -68,5 +73,8 @@ function keyIds(table: Table): string {
 }
 
 function missingFrom<T extends { readonly name: string }>(others: readonly T[], members: readonly T[]): T[] {
-  return members.filter((member, at) => member !== others[at] && !others.some((other) => other.name === member.name));
+  return members.filter(
+    (member, at) =>
+      member !== others[at] && !others.includes(member) && !others.some((other) => other.name === member.name),
+  );
 }

@@ -10,6 +10,7 @@ import { quoteIfNeeded } from "../schema/quote";
 /** A name as a statement spells it, once unquoted and folded. */
 export interface NameAt {
   readonly name: string;
+  /** May be worked out on demand: read it only to refuse. */
   readonly span: Span;
 }
 
@@ -44,8 +45,9 @@ export function refuseUnknownTable(execution: Execution, name: QualifiedName, sp
   });
 }
 
-export function requireColumn(execution: Execution, table: Table, { name, span }: NameAt): Column {
+export function requireColumn(execution: Execution, table: Table, wanted: NameAt): Column {
   const { dialect } = execution.catalog;
+  const { name } = wanted;
   const column = findColumn(dialect, table, name);
   if (column) return column;
   const near = nearMiss(
@@ -60,7 +62,7 @@ export function requireColumn(execution: Execution, table: Table, { name, span }
     table,
     column: name,
     ...codes,
-    ...suggest(execution, near, span),
+    ...suggest(execution, near, wanted.span),
   });
 }
 

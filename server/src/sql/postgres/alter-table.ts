@@ -15,6 +15,7 @@ import { refuse, shown } from "./refusals";
 import { isOtherRelation, latest, lookUpTable, requireKind } from "./relations";
 import type { Context } from "./source";
 import { skipTrivia } from "./tokens";
+import { resolveTable } from "./search-path";
 
 const PASSES = [
   "drop",
@@ -105,7 +106,12 @@ export function alterTable(context: Context, statement: AlterTableStmt): void {
   if (objtype === "OBJECT_INDEX") return members.alterIndex(context, statement, commands);
   const needsTable = commands.some(({ subtype = "" }) => NEEDS_A_TABLE.test(subtype));
   // ALTER TABLE also sets the owner of a sequence or an index.
-  if (objtype === "OBJECT_SEQUENCE" || (!needsTable && isOtherRelation(execution, relationName(relation)))) return;
+  const name = relationName(relation);
+  if (
+    objtype === "OBJECT_SEQUENCE" ||
+    (!needsTable && !resolveTable(execution, name) && isOtherRelation(execution, name))
+  )
+    return;
   const table = lookUpTable(context, relation, missing_ok);
   if (!table) return;
   const kind = relationKind(objtype);
@@ -122,11 +128,13 @@ export function alterTable(context: Context, statement: AlterTableStmt): void {
   const steps: Step[] = [];
   for (const [position, command] of commands.entries()) schedule(steps, command, spans[position] ?? source.whole);
   const only = relation?.inh !== true;
+  // A step may add steps to later passes.
   for (const pass of PASSES)
-    for (const { action, command, span } of steps.filter((step) => step.pass === pass))
-      execution.clause(span, () =>
-        action({ execution, source, table: latest(execution, table), original: table, command, span, only }),
-      );
+    for (const { action, command, span, pass: due } of steps)
+      if (due === pass)
+        execution.clause(span, () =>
+          action({ execution, source, table: latest(execution, table), original: table, command, span, only }),
+        );
 }
 
 /** Past the `*` of `t *` and the parenthesis of `ONLY (t)`. */

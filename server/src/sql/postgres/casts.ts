@@ -15,6 +15,9 @@ const FAMILIES = new Map([
   ["boolean", "boolean"],
   ["uuid", "uuid"],
   ["bytea", "bytea"],
+  ["interval", "interval"],
+  ["inet", "address"],
+  ["cidr", "address"],
 ]);
 
 /** The type under a domain, without modifiers. */

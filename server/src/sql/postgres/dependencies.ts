@@ -53,7 +53,7 @@ export class Removal {
     }
     this.incomingKeys(keysReferringTo(execution.catalog, dropped));
     if (dropped.partition) this.keysToAncestors(dropped);
-    this.usersOfType(dropped);
+    if (execution.catalog.rowTypesInUse) this.usersOfType(dropped);
     for (const sequence of sequencesOwnedBy(execution.catalog, dropped)) this.sequence(sequence);
     unpublish(execution, dropped);
     execution.dropTable(latest(execution, dropped));
@@ -251,8 +251,10 @@ export class Removal {
     const losesIdentity = typeof replicaIdentity === "object" && indexNames.includes(replicaIdentity.index);
     const rest = {
       ...current,
-      constraints: constraints.filter((constraint) => !isGone(constraint)),
-      indexes: indexes.filter(({ name }) => !indexNames.includes(name)),
+      constraints: gone.some(({ kind }) => kind)
+        ? constraints.filter((constraint) => !isGone(constraint))
+        : constraints,
+      indexes: indexNames.length > 0 ? indexes.filter(({ name }) => !indexNames.includes(name)) : indexes,
       ...(losesIdentity && { replicaIdentity: "nothing" as const }),
     };
     execution.putTable(further(rest));

@@ -35,10 +35,18 @@ function isHeritable(parent: Table, member: Member): boolean {
 
 function meaningOf(member: Member): string {
   if ("kind" in member)
-    return JSON.stringify([member.kind, member.columns, member.included ?? [], member.references?.table]);
-  const parts = member.parts.map(
-    ({ column, expression }) => column ?? expression?.sql.replace(/[\s()]/g, "").toLowerCase(),
-  );
+    return JSON.stringify([
+      member.kind,
+      member.columns,
+      member.included ?? [],
+      member.references?.table,
+      member.references?.onDelete,
+      member.references?.onUpdate,
+    ]);
+  const parts = member.parts.map(({ column, expression, operatorClass }) => [
+    column ?? expression?.sql.replace(/[\s()]/g, "").toLowerCase(),
+    operatorClass,
+  ]);
   return JSON.stringify([member.unique, member.method, parts, member.included ?? [], member.where?.columns]);
 }
 

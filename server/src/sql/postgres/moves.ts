@@ -28,7 +28,7 @@ export function moveTable(execution: Execution, table: Table, to: QualifiedName)
       moveSequence(execution, sequence, { schema: to.schema, name: sequence.name });
   }
   renameTable(execution, execution.catalog.tables.get(table.id) ?? table, to);
-  followType(execution, table, to);
+  if (execution.catalog.rowTypesInUse) followType(execution, table, to);
 }
 
 export function moveSequence(execution: Execution, sequence: Sequence, to: QualifiedName): void {

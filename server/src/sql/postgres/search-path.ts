@@ -71,7 +71,12 @@ function resolve<T>(
 ): T | undefined {
   const { catalog } = execution;
   if (schema !== null) return find(catalog, { schema, name });
-  for (const candidate of [TEMPORARY_SCHEMA, ...searchPath(execution)]) {
+  const temporary =
+    find !== findTable || catalog.lookup.temporary.size > 0
+      ? find(catalog, { schema: TEMPORARY_SCHEMA, name })
+      : undefined;
+  if (temporary !== undefined) return temporary;
+  for (const candidate of searchPath(execution)) {
     const found = candidate === "$user" ? undefined : find(catalog, { schema: candidate, name });
     if (found !== undefined) return found;
   }

@@ -60,17 +60,7 @@ export class Source {
 
   /** For the names that the tree gives no location: the first token in `within` that spells `name`. */
   nameIn(name: string, within: Span = this.whole): NameAt {
-    const find = (): Span => {
-      for (const token of tokensIn(this.sql, within)) if (unquote(this.text(token)) === name) return token;
-      return within;
-    };
-    return {
-      name,
-      // Only a refusal asks for it.
-      get span() {
-        return find();
-      },
-    };
+    return new UnplacedName(name, this.sql, within);
   }
 
   /** All that follows a table's name. */
@@ -122,6 +112,20 @@ export class Source {
       else if (this.sql[token.start] === ")") depth--;
     }
     return within.start;
+  }
+}
+
+class UnplacedName implements NameAt {
+  constructor(
+    readonly name: string,
+    private readonly sql: string,
+    private readonly within: Span,
+  ) {}
+
+  get span(): Span {
+    const { name, sql, within } = this;
+    for (const token of tokensIn(sql, within)) if (unquote(sql.slice(token.start, token.end)) === name) return token;
+    return within;
   }
 }
 

@@ -128,6 +128,7 @@ function namesBuiltIn({ schema, name }: QualifiedName): boolean {
 function spellElement(execution: Execution, name: QualifiedName, modifiers: readonly string[]): string | undefined {
   if (namesBuiltIn(name)) return spellBuiltIn(name.name, modifiers);
   const own = resolveType(execution, name) ?? resolveTable(execution, name);
+  if (own && "columns" in own && !execution.catalog.rowTypesInUse) execution.update({ rowTypesInUse: true });
   if (own) return spellUserType(own);
   const extension = extensionOfType(name.name);
   if (extension === undefined) return undefined;
