@@ -152,9 +152,9 @@ function indexParts(dialect: DialectName, { parts }: Index): string {
 }
 
 function indexPart(dialect: DialectName, part: IndexPart): string {
-  const { column = "", expression, prefixLength, descending } = part;
+  const { column = "", expression, prefixLength, operatorClass, descending } = part;
   const key = expression ? parenthesised(expression.sql) : quoteIfNeeded(dialect, column);
-  return words(prefixLength === undefined ? key : `${key}(${prefixLength})`, descending && "DESC");
+  return words(prefixLength === undefined ? key : `${key}(${prefixLength})`, operatorClass, descending && "DESC");
 }
 
 function parenthesised(sql: string): string {

@@ -37,9 +37,9 @@ function inheritance(dialect: DialectName, { parents = [] }: Table): string | un
 }
 
 function partitioning({ partitionKey }: Table): string | undefined {
-  return (
-    partitionKey && `PARTITION BY ${partitionKey.strategy.toUpperCase()} ${nameList("postgres", partitionKey.columns)}`
-  );
+  if (!partitionKey) return undefined;
+  const { strategy, columns, sql } = partitionKey;
+  return `PARTITION BY ${strategy.toUpperCase()} ${sql === undefined ? nameList("postgres", columns) : `(${sql})`}`;
 }
 
 export function ownConstraints({ constraints }: Table): Constraint[] {
