@@ -71,6 +71,8 @@ const CHANGES_BY_HAND = [
     "postgres",
     "CREATE TYPE mood AS ENUM ('up'); ALTER TABLE parcels ADD mood mood[], ADD twice int GENERATED ALWAYS AS (weight * 2) STORED;",
   ],
+  ["postgres", "ALTER TABLE parcels ADD stay tsrange, ADD CONSTRAINT apart EXCLUDE USING gist (stay WITH &&);"],
+  ["postgres", "CREATE TABLE scans (at date) PARTITION BY RANGE (at);"],
   ["postgres", "CREATE INDEX by_prefix ON parcels (lower(label) text_pattern_ops) WHERE weight > 1;"],
   [
     "mysql mariadb",
@@ -107,6 +109,12 @@ describe("drift", () => {
             assert.deepEqual(await against(fresh, kind, adopted, messages, applied), [], text);
           });
         }));
+
+  it("adopts an index with its operator class", () =>
+    drifted("postgres", "CREATE INDEX by_start ON parcels (label text_pattern_ops DESC);", async (url, files) => {
+      const [{ text }] = await against(url, "postgres", files, fixEdits);
+      assert.match(text, /ON parcels \(label text_pattern_ops DESC\);/);
+    }));
 
   it("adopts an enum's new labels in their places", () =>
     drifted("postgres", "", async (url, files) => {
