@@ -152,6 +152,17 @@ const CASES = {
       "ALTER TABLE book DROP a;",
     ],
     "rows written by choice of data": [`SET @sql = IF(${DATA}, 'DELETE FROM book', 'SELECT 1'); ${execute}`, ""],
+    "a guard in a built query": [
+      `SET @sql = CONCAT('SELECT COUNT(*) INTO @n FROM information_schema.tables WHERE table_schema = ', QUOTE(DATABASE())); ${execute}
+       SET @sql = IF(@n = 2, 'ALTER TABLE book ADD a int', 'DO 0'); ${execute}`,
+      "",
+      "ALTER TABLE book DROP a;",
+    ],
+    "a count from a table named by data": [
+      `SET @sql = CONCAT('SELECT COUNT(*) INTO @n FROM ', (SELECT name FROM author)); ${execute}
+       SET @sql = IF(@n = 2, 'ALTER TABLE book ADD a int', 'DO 0'); ${execute}`,
+      "book",
+    ],
     "a counter set from data": [
       `SELECT MAX(id) + 1 INTO @next FROM book; SET @sql = CONCAT('ALTER TABLE book AUTO_INCREMENT = ', @next); ${execute}`,
       "",
@@ -168,6 +179,10 @@ const CASES = {
     "a branch on data": [`IF ${DATA} ALTER TABLE book ADD a int ALTER TABLE author ADD a int`, "book"],
     "a batch that may have returned": [
       `IF ${DATA} RETURN\nALTER TABLE book ADD a int\nGO\nALTER TABLE author ADD a int`,
+      "book",
+    ],
+    "a statement from a query that we cannot read": [
+      "DECLARE @sql nvarchar(max) SELECT @sql = 'ALTER TABLE book DROP COLUMN ' + c FROM OPENJSON('[]') WITH (c sysname) EXEC (@sql)",
       "book",
     ],
     "a loop on the row count": [

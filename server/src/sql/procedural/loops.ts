@@ -23,8 +23,7 @@ export function runLoop(frame: Frame, loop: Loop): void {
         () => undefined,
         () => frame.jump("exit"),
       );
-    runTurn(frame, loop);
-    if (!frame.alive) break;
+    if (!runTurn(frame, loop)) break;
     const isExact = run.fetches > fetches || (!mayHaveLeft && run.followsTurns(turn));
     if (isExact || forgetChanges(frame, before)) settled = false;
     // The ways out of one more turn carry what this one did to the tables.
@@ -52,11 +51,13 @@ export function runForEach(frame: Frame, loop: ForEach): void {
   setFound(frame, result.rows.some(({ sure }) => sure) || (result.rows.length > 0 && UNKNOWN));
 }
 
-function runTurn(frame: Frame, loop: Loop | ForEach): void {
+/** False when no path reaches the next turn. */
+function runTurn(frame: Frame, loop: Loop | ForEach): boolean {
   const since = frame.jumps.length;
   frame.run.turn();
   runSteps(frame, loop.body);
   frame.land(since, (jump) => aimsAt(jump, "continue", loop));
+  return frame.alive;
 }
 
 function aimsAt(jump: Jump, kind: Jump["kind"], { label }: Loop | ForEach): boolean {

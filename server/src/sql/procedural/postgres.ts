@@ -1,5 +1,5 @@
 import type { Routine } from "../../schema/objects";
-import type { Span } from "../../text/place";
+
 import type { Execution } from "../execution";
 import { searchPath, setSearchPath, TEMPORARY_SCHEMA } from "../postgres/search-path";
 import { Cursor, parseOrRefuse } from "../syntax/cursor";
@@ -8,7 +8,8 @@ import { doubtCallsIn } from "./calls";
 import { PG_FUNCTIONS } from "./catalog/pg-functions";
 import { PG_CATALOG, PG_INFORMATION_SCHEMA } from "./catalog/pg-views";
 import { viewNamed } from "./catalog/view";
-import { parsePlpgsql, parseSqlBody, sqlAction } from "./grammar/plpgsql";
+import { parsePlpgsql, parseSqlBody } from "./grammar/plpgsql";
+import { sqlAction } from "./grammar/plpgsql-rows";
 import { assignedFields } from "./grammar/reading";
 import { runProgram } from "./interpreter";
 import type { Language } from "./language";
@@ -41,8 +42,7 @@ export function runBlock(execution: Execution, body: string, bodyStart: number |
   const { locate, place } = execution;
   const steps = parseOrRefuse(() => parsePlpgsql(body));
   execution.nested(
-    ({ start, end }: Span) =>
-      bodyStart === undefined ? place : locate({ start: bodyStart + start, end: bodyStart + end }),
+    ({ start, end }) => (bodyStart === undefined ? place : locate({ start: bodyStart + start, end: bodyStart + end })),
     () =>
       typeof steps === "function" ? steps(execution) : runProgram(execution, { language: POSTGRES, text: body }, steps),
   );

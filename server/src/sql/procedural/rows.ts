@@ -4,14 +4,14 @@ import { Refusal } from "../refusal";
 import { ParseError } from "../syntax/cursor";
 import { attempt, notFound } from "./errors";
 import { isServerError, type Frame } from "./frame";
-import { inFrame, runSteps, runToEnd, withOwnLocals } from "./interpreter";
+import { inFrame, runToEnd, withOwnLocals } from "./interpreter";
 import { doubtPartlyKnown } from "./partly-known";
 import { scopeOf, valueOf } from "./query/evaluate";
 import { runQuery } from "./query/select";
-import type { Rows } from "./steps";
+import type { Rows, Step } from "./steps";
 import {
+  Either,
   isKnown,
-  optionsOf,
   orUnknown,
   RecordValue,
   Result,
@@ -106,50 +106,60 @@ export function runSql(frame: Frame, sql: string, offset: number): void {
 
 export type Binding = readonly [name: string, value: Value];
 
-/** Runs a built string, on the place of the current step. Gives its last query's rows, and its parameters afterwards. */
-export function runDynamic(
-  frame: Frame,
-  sql: Value,
-  parameters: readonly Binding[],
-): { result: Result; outputs: Value[] } {
+interface DynamicOutcome {
+  /** The rows of its last query. */
+  readonly result: Result;
+  /** Its parameters afterwards. */
+  readonly outputs: readonly Value[];
+}
+
+/** Runs a built string, on the place of the current step. */
+export function runDynamic(frame: Frame, sql: Value, parameters: readonly Binding[]): DynamicOutcome {
   const { execution } = frame;
   const { place } = execution;
-  const options = optionsOf(sql).filter((option) => option !== null);
-  const paths = optionsOf(sql).map((option) => () => {
+  const outcomes: DynamicOutcome[] = [];
+  const run = (option: Value): void => {
     if (option === null) return;
     const text = textOf(option).replace(THIS_DATABASE_PREFIX, "").replace(THIS_DATABASE_AS_NAME, UNKNOWN);
     execution.nested(
       () => place,
-      () => void (outcome = runText(frame, text, parameters)),
+      () => outcomes.push(runText(frame, text, parameters)),
     );
-  });
-  const unknown = { result: UNKNOWN_ROWS, outputs: parameters.map(() => UNKNOWN) as Value[] };
-  let outcome = unknown;
-  if (paths.length > 1) frame.fork(paths.map((path) => () => attempt(frame, path)));
-  else paths[0]?.();
-  return options.length > 1 ? unknown : outcome;
+  };
+  if (sql instanceof Either) frame.fork(sql.options.map((option) => () => attempt(frame, () => run(option))));
+  else run(sql);
+  return (
+    (sql instanceof Either ? undefined : outcomes[0]) ?? {
+      result: UNKNOWN_ROWS,
+      outputs: parameters.map(() => UNKNOWN),
+    }
+  );
 }
 
-function runText(caller: Frame, sql: string, parameters: readonly Binding[]): { result: Result; outputs: Value[] } {
+function runText(caller: Frame, sql: string, parameters: readonly Binding[]): DynamicOutcome {
   const { execution, program } = caller;
   caller.run.spend(sql.length >> 4);
   return withOwnLocals(execution, () =>
     inFrame(execution, program, (frame) => {
       for (const [name, value] of parameters) frame.assign(name, value);
-      let result = UNKNOWN_ROWS;
-      try {
-        const steps = program.language.parseDynamic(execution, sql);
-        const last = steps.at(-1);
-        const query = frame.dialect === "postgres" && last?.kind === "select" ? last.rows : undefined;
-        if (query) runSteps(frame, steps.slice(0, -1));
-        if (query) result = rowsOf(frame, query);
-        else runToEnd(frame, steps);
-      } catch (error) {
-        if (!(error instanceof ParseError)) throw error;
-        if (isKnown(sql)) execution.refuse({ code: error.code, message: error.message });
-        doubtPartlyKnown(frame, sql);
-      }
+      const steps = parseDynamic(frame, sql);
+      const last = steps.at(-1);
+      const query = frame.dialect === "postgres" && last?.kind === "select" ? last.rows : undefined;
+      runToEnd(frame, query ? steps.slice(0, -1) : steps);
+      const result = query ? rowsOf(frame, query) : UNKNOWN_ROWS;
       return { result, outputs: parameters.map(([name]) => orUnknown(frame.variable(name)?.value)) };
     }),
   );
+}
+
+function parseDynamic(frame: Frame, sql: string): readonly Step[] {
+  const { execution, program } = frame;
+  try {
+    return program.language.parseDynamic(execution, sql);
+  } catch (error) {
+    if (!(error instanceof ParseError)) throw error;
+    if (isKnown(sql)) execution.refuse({ code: error.code, message: error.message });
+    doubtPartlyKnown(frame, sql);
+    return [];
+  }
 }

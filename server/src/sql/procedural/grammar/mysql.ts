@@ -6,6 +6,7 @@ import { NOTHING, type Action, type Block, type Handler, type Step } from "../st
 import {
   blankedOut,
   expressionUpTo,
+  ignoreRest,
   parseConditional,
   parseDiagnostics,
   readQuery,
@@ -120,7 +121,8 @@ export class MysqlGrammar {
     if (condition) cursor.expect("DO");
     const body = this.steps();
     if (word === "REPEAT") {
-      const exit = spanned(cursor, () => (cursor.expect("UNTIL"), { kind: "exit" }));
+      cursor.expect("UNTIL");
+      const exit: Step = { kind: "exit", span: cursor.spanFrom(cursor.previous().start) };
       body.push({
         kind: "if",
         branches: [{ condition: expressionUpTo(cursor, "END"), body: [exit] }],
@@ -151,7 +153,7 @@ export class MysqlGrammar {
   private simple(): Action {
     const { cursor } = this;
     if (cursor.accept("DEALLOCATE") || cursor.accept("DROP", "PREPARE") || cursor.accept("CLOSE"))
-      return (textUpTo(cursor), NOTHING);
+      return ignoreRest(cursor);
     if (atQuery(cursor) || cursor.at("(")) return this.select();
     if (cursor.at("SET")) return this.set();
     const word = cursor.acceptAny(
@@ -205,7 +207,8 @@ export class MysqlGrammar {
       case "SIGNAL":
         return this.signal();
       case "RESIGNAL":
-        return (textUpTo(cursor), { kind: "raise" });
+        textUpTo(cursor);
+        return { kind: "raise" };
       case "GET":
         return parseDiagnostics(cursor);
     }

@@ -1,20 +1,18 @@
 import { quoteName } from "../../../schema/quote";
 import { unquote } from "../../postgres/search-path";
-import { call, literal, operation, type Expression } from "../../syntax/ast";
+import { call, literal, type Expression } from "../../syntax/ast";
 import { Cursor } from "../../syntax/cursor";
-import { parseExpression } from "../../syntax/expression";
-import { atQuery } from "../../syntax/query";
-import { NOTHING, type Action, type Block, type Handler, type Rows, type Step } from "../steps";
+import type { Action, Block, Handler, Step } from "../steps";
+import { parseExecute, parseFetch, parseFor, parseForeach, parseOpen, parseSql, parseTarget } from "./plpgsql-rows";
 import { sqlStateOf } from "./postgres-conditions";
 import {
-  blankedOut,
   expressionUpTo,
+  ignoreRest,
   parseConditional,
   parseDiagnostics,
   queryOf,
   readExpression,
   readQuery,
-  readWhole,
   selecting,
   spanned,
   textUpTo,
@@ -46,17 +44,6 @@ export function parseSqlBody(body: string): Step[] {
       );
   const last = steps.at(-1);
   return last?.kind === "select" ? steps.with(-1, { kind: "yield", rows: last.rows, span: last.span }) : steps;
-}
-
-/** One statement of plain SQL. Only queries and calls are the interpreter's own. */
-export function sqlAction(sql: string, into: readonly string[] = []): Action {
-  const cursor = new Cursor("postgres", sql);
-  if (cursor.accept("CALL")) {
-    const parsed = readWhole("postgres", sql.slice(cursor.peek().start), parseExpression);
-    return parsed.kind === "call" ? { kind: "call", call: parsed } : selecting({ kind: "unread", text: sql });
-  }
-  const query = atQuery(cursor) || cursor.at("(") ? readQuery("postgres", sql) : undefined;
-  return query && query.kind !== "unread" ? selecting(query, into) : { kind: "sql", sql, into };
 }
 
 function parseLabel(cursor: Cursor): string | undefined {
@@ -144,12 +131,6 @@ function parseAssignment(cursor: Cursor): Action | undefined {
   };
 }
 
-function parseTarget(cursor: Cursor): string {
-  if (cursor.peek().kind === "variable") return cursor.variable();
-  const { name, qualifiers } = cursor.qualifiedName("a variable");
-  return qualifiers[0] ?? name;
-}
-
 function parseStatement(cursor: Cursor): Action {
   const label = parseLabel(cursor);
   if (cursor.atAny("DECLARE", "BEGIN")) return parseBlock(cursor, label);
@@ -197,29 +178,8 @@ function parseStatement(cursor: Cursor): Action {
     case "FETCH":
       return parseFetch(cursor);
     default:
-      textUpTo(cursor);
-      return NOTHING;
+      return ignoreRest(cursor);
   }
-}
-
-function parseSql(cursor: Cursor, hasVariables: boolean): Action {
-  const { start, key } = cursor.peek();
-  if (!cursor.atName() && key !== "(") cursor.fail("a statement");
-  const mayReturn = hasVariables && key !== "IMPORT" && key !== "CREATE" && key !== "ALTER";
-  let strict = false;
-  let into: string[] = [];
-  let clause = { start, end: start };
-  while (!cursor.atEnd() && !cursor.at(";")) {
-    if (mayReturn && cursor.at("INTO") && !["INSERT", "MERGE"].includes(cursor.previous().key)) {
-      const intoStart = cursor.next().start;
-      strict = cursor.accept("STRICT");
-      into = cursor.list(() => parseTarget(cursor));
-      clause = cursor.spanFrom(intoStart);
-    } else if (cursor.accept("BEGIN", "ATOMIC")) while (textUpTo(cursor, "END") !== "" || cursor.accept(";"));
-    else cursor.skip();
-  }
-  const action = sqlAction(blankedOut(cursor, cursor.spanFrom(start), clause), into);
-  return action.kind === "select" ? { ...action, strict } : action;
 }
 
 function parseLoop(cursor: Cursor, label: string | undefined): Action {
@@ -231,50 +191,6 @@ function parseLoop(cursor: Cursor, label: string | undefined): Action {
   cursor.expect("END", "LOOP");
   if (cursor.atName() && label !== undefined) cursor.next();
   return head ? { kind: "for", label, ...head, body } : { kind: "loop", label, while: condition, body };
-}
-
-interface LoopHead {
-  readonly targets: string[];
-  readonly rows: Rows;
-  readonly counts?: boolean;
-}
-
-function parseFor(cursor: Cursor): LoopHead {
-  const targets = cursor.list(() => parseTarget(cursor));
-  cursor.expect("IN");
-  if (cursor.accept("EXECUTE")) return { targets, rows: parseExecute(cursor).rows };
-  const { position } = cursor;
-  const reverse = cursor.accept("REVERSE");
-  const first = expressionUpTo(cursor, "..", "LOOP");
-  if (cursor.accept("..")) {
-    const last = expressionUpTo(cursor, "BY", "LOOP");
-    const step = cursor.accept("BY") ? expressionUpTo(cursor, "LOOP") : literal(1);
-    const series = call("generate_series", first, last, reverse ? operation("-", literal(0), step) : step);
-    return { targets, rows: { kind: "query", query: queryOf(series) }, counts: true };
-  }
-  cursor.position = position;
-  if (!atQuery(cursor) && (first.kind === "name" || first.kind === "call"))
-    return { targets, rows: parseCursorUse(cursor) };
-  return { targets, rows: { kind: "query", query: readQuery("postgres", textUpTo(cursor, "LOOP")) } };
-}
-
-function parseForeach(cursor: Cursor): LoopHead {
-  const targets = cursor.list(() => parseTarget(cursor));
-  const sliced = cursor.accept("SLICE") && cursor.number() > 0;
-  cursor.expect("IN", "ARRAY");
-  return {
-    targets,
-    rows: { kind: "query", query: queryOf(call("unnest", expressionUpTo(cursor, "LOOP"), literal(sliced))) },
-  };
-}
-
-function parseCursorUse(cursor: Cursor): Rows & { kind: "cursor" } {
-  const name = parseTarget(cursor);
-  return {
-    kind: "cursor",
-    name,
-    args: cursor.at("(") ? cursor.parenthesized(() => cursor.list(() => expressionUpTo(cursor, ","))) : [],
-  };
 }
 
 function parseJump(cursor: Cursor, kind: "exit" | "continue"): Action {
@@ -301,10 +217,7 @@ function parseReturn(cursor: Cursor): Action {
 
 function parseRaise(cursor: Cursor): Action {
   if (cursor.at(";")) return { kind: "raise" };
-  if (cursor.acceptAny("DEBUG", "LOG", "INFO", "NOTICE", "WARNING")) {
-    textUpTo(cursor);
-    return NOTHING;
-  }
+  if (cursor.acceptAny("DEBUG", "LOG", "INFO", "NOTICE", "WARNING")) return ignoreRest(cursor);
   cursor.accept("EXCEPTION");
   let sqlState = "P0001";
   let message: Expression | undefined;
@@ -327,33 +240,4 @@ function parseRaise(cursor: Cursor): Action {
     else if (option === "ERRCODE" && value.kind === "literal") sqlState = sqlStateOf(String(value.value));
   }
   return { kind: "raise", error: { sqlState, message: message ?? literal(sqlState) } };
-}
-
-function parseExecute(cursor: Cursor): { rows: Rows; into: string[] } {
-  const sql = expressionUpTo(cursor, "INTO", "USING", "LOOP");
-  let [into, using]: [string[], Expression[]] = [[], []];
-  for (let clause; (clause = cursor.acceptAny("INTO", "USING"));) {
-    cursor.accept("STRICT");
-    if (clause === "INTO") into = cursor.list(() => parseTarget(cursor));
-    else using = cursor.list(() => expressionUpTo(cursor, ",", "INTO", "LOOP"));
-  }
-  return { rows: { kind: "dynamic", sql, using }, into };
-}
-
-function parseOpen(cursor: Cursor): Action {
-  const declared = parseCursorUse(cursor);
-  textUpTo(cursor, "FOR");
-  if (!cursor.accept("FOR")) return { kind: "open", name: declared.name, rows: declared };
-  const rows: Rows = cursor.accept("EXECUTE")
-    ? parseExecute(cursor).rows
-    : { kind: "query", query: readQuery("postgres", textUpTo(cursor)) };
-  return { kind: "open", name: declared.name, rows };
-}
-
-function parseFetch(cursor: Cursor): Action {
-  const words = textUpTo(cursor, "INTO");
-  // A fetch in another direction names no cursor that we know, so its row is unknown.
-  const name = /^(?:next\s+)?(?:(?:from|in)\s+)?(\w+)$/i.exec(words)?.[1]?.toLowerCase() ?? "";
-  cursor.expect("INTO");
-  return { kind: "fetch", name, into: cursor.list(() => parseTarget(cursor)) };
 }

@@ -2,11 +2,12 @@
 // and the program around it is still followed.
 import type { DialectName } from "../../../schema/dialect-name";
 import type { Span } from "../../../text/place";
-import { operation, type Expression, type Query, type Unread } from "../../syntax/ast";
+import { literal, operation, type Expression, type Query, type Unread } from "../../syntax/ast";
 import { Cursor } from "../../syntax/cursor";
 import { parseExpression } from "../../syntax/expression";
 import { parseQuery } from "../../syntax/query";
-import type { Action, Branch, Step } from "../steps";
+import { NOTHING, type Action, type Branch, type Step } from "../steps";
+import { UNKNOWN } from "../value";
 
 export function readWhole<T>(dialect: DialectName, text: string, rule: (cursor: Cursor) => T): T | Unread {
   const cursor = new Cursor(dialect, text);
@@ -43,6 +44,12 @@ export function textUpTo(cursor: Cursor, ...keys: string[]): string {
 
 export function expressionUpTo(cursor: Cursor, ...keys: string[]): Expression {
   return readExpression(cursor.dialect, textUpTo(cursor, ...keys) || cursor.fail("an expression"));
+}
+
+/** Skips a statement that changes nothing that we follow. */
+export function ignoreRest(cursor: Cursor): Action {
+  textUpTo(cursor);
+  return NOTHING;
 }
 
 /** Runs a rule, and gives its result the span of what it read. */
@@ -91,7 +98,7 @@ export function parseDiagnostics(cursor: Cursor): Action {
   const into: string[] = [];
   for (; !cursor.atEnd() && !cursor.at(";"); cursor.next())
     if (cursor.peek(1).key.endsWith("=")) into.push(cursor.peek().value.toLowerCase());
-  return selecting(queryOf({ kind: "star" }), into);
+  return selecting(queryOf(literal(UNKNOWN)), into);
 }
 
 /** The columns that `NEW.column = …` sets in a trigger's body, where `follows` says that a statement or an item starts. */

@@ -3,6 +3,7 @@ import { Cursor } from "../../syntax/cursor";
 import { parseExpression } from "../../syntax/expression";
 import { parseAssignment } from "../../syntax/query";
 import { NOTHING, type Action, type Step } from "../steps";
+import { UNKNOWN } from "../value";
 import { queryOf, readExpression, readQuery, readWhole, selecting, spanned } from "./reading";
 import { skipRest, skipSimpleStatement } from "./tsql-extent";
 
@@ -34,7 +35,7 @@ function rest(cursor: Cursor): string {
 }
 
 function parseStatement(cursor: Cursor): Action {
-  if (cursor.atName() && cursor.peek(1).key === ":") return ((cursor.position += 2), NOTHING);
+  if (cursor.atName() && cursor.peek(1).key === ":") return skipLabel(cursor);
   if (cursor.at("BEGIN") && !/^(?:TRAN|TRANSACTION|DISTRIBUTED|DIALOG|CONVERSATION)$/.test(cursor.peek(1).key))
     return parseBlock(cursor);
   if (cursor.at("SET") && cursor.peek(1).kind === "variable") return parseSet(cursor);
@@ -72,8 +73,8 @@ function parseStatement(cursor: Cursor): Action {
     }
     case "GOTO": {
       // Jumps are not followed, so whatever comes after one may be skipped.
-      const leave = spanned(cursor, () => (cursor.name(), { kind: "return" }));
-      return { kind: "if", branches: [{ condition: { kind: "star" }, body: [leave] }], otherwise: [] };
+      const leave: Step = { kind: "return", span: cursor.name().span };
+      return { kind: "if", branches: [{ condition: literal(UNKNOWN), body: [leave] }], otherwise: [] };
     }
     case "DECLARE":
       return parseDeclare(cursor);
@@ -96,6 +97,12 @@ function parseStatement(cursor: Cursor): Action {
       rest(cursor);
       return NOTHING;
   }
+}
+
+function skipLabel(cursor: Cursor): Action {
+  cursor.name();
+  cursor.expect(":");
+  return NOTHING;
 }
 
 function cursorName(text: string): string {
@@ -147,7 +154,7 @@ function parseSql(cursor: Cursor): Action {
 function parseSet(cursor: Cursor): Action {
   cursor.expect("SET");
   const name = cursor.peek().value.toLowerCase();
-  if (cursor.peek(2).key === "CURSOR") return ((cursor.position += 3), parseCursor(cursor, name));
+  if (cursor.peek(2).key === "CURSOR") return parseCursor(cursor, name);
   const assignment = readWhole("sqlserver", rest(cursor), parseAssignment);
   return { kind: "assign", name, value: assignment.kind === "assignment" ? assignment.value : assignment };
 }
@@ -195,9 +202,10 @@ function parseExec(cursor: Cursor): Action {
     const built = readExpression("sqlserver", inner.slice(inner.spanFrom(0)));
     return { kind: "select", rows: { kind: "dynamic", sql: built, using: [] }, into: [] };
   }
-  const status = inner.peek(1).key === "=" ? [inner.next().value.toLowerCase(), inner.next().value].slice(0, 1) : [];
+  const status = [acceptAssigned(inner) ?? []].flat();
   const called = inner.attempt(() => parseProcedureCall(inner));
   if (!called) return selecting({ kind: "unread", text: sql }, status);
+  // The dialect places these on their own arguments, which it can only where no variable has to be filled in.
   const isDialects =
     /^sp_(?:rename|refresh|\w+property)/i.test(called.name) && status.length === 0 && !/@\w+\s*(?:,|$)/.test(text);
   if (isDialects) return { kind: "sql", sql, into: [] };
@@ -211,11 +219,19 @@ function parseExec(cursor: Cursor): Action {
   };
 }
 
+/** The variable of `@name =`. */
+function acceptAssigned(cursor: Cursor): string | undefined {
+  if (cursor.peek().kind !== "variable" || cursor.peek(1).key !== "=") return undefined;
+  const name = cursor.variable();
+  cursor.expect("=");
+  return name;
+}
+
 function parseProcedureCall(cursor: Cursor): Expression & { kind: "call" } {
   const { name, qualifiers } = cursor.qualifiedName();
   const names: (string | undefined)[] = [];
   const argument = (): Expression => {
-    names.push(cursor.peek(1).key === "=" ? [cursor.variable(), cursor.next().value][0] : undefined);
+    names.push(acceptAssigned(cursor));
     // A bare word is a string here.
     const isWord = cursor.atName() && !cursor.atAny("NULL", "DEFAULT");
     const value = isWord ? literal(cursor.next().value) : parseExpression(cursor);
