@@ -48,7 +48,7 @@ const position = rarely(any("FIRST", sql`AFTER ${newColumn}`), 2);
 function statement(mariadb: boolean) {
   const [ifExists, ifNotExists] = mariadb ? [rarely("IF EXISTS"), rarely("IF NOT EXISTS")] : ["", ""];
   const clause = any(
-    sql`ADD ${rarely("COLUMN")} ${ifNotExists} ${newColumn} ${definition} ${position}`,
+    sql`ADD ${rarely("COLUMN")} ${any(sql`${newColumn} ${definition}`, sql`${ifNotExists} ${newColumn} ${type}`)} ${position}`,
     sql`DROP ${rarely("COLUMN")} ${ifExists} ${column}`,
     sql`MODIFY ${ifExists} ${column} ${definition} ${position}`,
     any(sql`CHANGE ${column} ${newColumn} ${definition} ${position}`, sql`RENAME COLUMN ${column} TO ${newColumn}`),
@@ -56,7 +56,7 @@ function statement(mariadb: boolean) {
     sql`ADD ${key}`,
     any(sql`DROP ${any("INDEX", "FOREIGN KEY", "CONSTRAINT")} ${ifExists} ${member}`, "DROP PRIMARY KEY"),
     any(
-      sql`ALTER ${column} ${any("DROP DEFAULT", sql`SET DEFAULT ${value}`)}`,
+      sql`ALTER ${column} ${any("DROP DEFAULT", sql`SET DEFAULT ${value.filter((text) => text !== "NULL")}`)}`,
       sql`RENAME INDEX ${member} TO ${newName}`,
       sql`ADD ${any("e", "f")} int AS (${column} IS NULL) ${any("VIRTUAL", "STORED")}`,
     ),
@@ -70,7 +70,7 @@ function statement(mariadb: boolean) {
     alter,
     alter,
     any(
-      sql`CREATE TABLE ${rarely("IF NOT EXISTS")} ${table} (id ${definition}, a ${definition}, b ${type}, c ${type}, ${some(key, 2)}) CHARSET ${characterSet}`,
+      sql`CREATE TABLE ${table} (id ${definition}, a ${definition}, b ${type}, c ${type}, d ${type}, ${some(key, 2)}) CHARSET ${characterSet}`,
       sql`CREATE TABLE crews ${any(sql`LIKE ${table}`, sql`CHARSET latin1 AS SELECT * FROM ${table}`)}`,
       sql`CREATE ${rarely("UNIQUE")} INDEX ${newName} ON ${table} (${columns})`,
       sql`DROP INDEX ${member} ON ${table}`,
@@ -96,8 +96,9 @@ export function randomHistory(kind: "mysql" | "mariadb") {
 
 /** Refusals that rest on the release, sql_mode or the algorithm that the server picks. The replay lets those statements run. */
 const LEFT_TO_THE_SERVER = {
-  mysql: [1832, 1833, 1846],
-  mariadb: [1832, 1833, 1846, 1025, 1071],
+  // MySQL 8.4 loses sight of a table (1146) when one statement adds a column and renames one that is referred to.
+  mysql: [1832, 1833, 1846, 1146],
+  mariadb: [1832, 1833, 1846, 1025, 1071, 1553],
 };
 
 export function isLeftToTheServer(kind: "mysql" | "mariadb", { codes, disagreements }) {

@@ -59,10 +59,11 @@ export class ColumnAlteration {
     const { draft } = this;
     const { execution } = draft;
     const column = findMember(this.unclaimed, name.name);
+    const isVoid = clause.ifExists && (clause.kind === "drop column" || !findMember(this.original, name.name));
     if (column) {
       this.unclaimed = this.unclaimed.filter((other) => other !== column);
       this.claims.set(clause, column);
-    } else if (!clause.ifExists && !this.followsPlacement(clause, name))
+    } else if (!isVoid && !this.followsPlacement(clause, name))
       draft.act(clause.span, (table) =>
         renumbered(serverError(execution, clause.kind === "drop column" ? "nothingToDrop" : "columnTaken"), () => {
           const isNew = clausesOf(this.clauses, "column").some(

@@ -1,6 +1,6 @@
 // The server reads all the clauses of ALTER TABLE before it acts: whatever their order, it drops first and adds last.
 import { findTable } from "../../schema/catalog";
-import { sameName, type Column, type Constraint, type Index, type Table } from "../../schema/table";
+import { primaryKeyOf, sameName, type Column, type Constraint, type Index, type Table } from "../../schema/table";
 import type { Span } from "../../text/place";
 import { Draft } from "../ddl/draft";
 import { findMember, qualify, tableToChange, type DottedNameAt } from "../ddl/lookup";
@@ -149,14 +149,17 @@ function checkKeysOn(draft: Draft, clause: Clause & { readonly kind: "column" | 
 }
 
 function requireIndexesKept(execution: Execution, before: Table, table: Table): void {
-  // MariaDB lets the index that others refer to go, when it copies the table.
+  // MariaDB lets a key that others refer to go, and a primary key, when it copies the table.
+  if (isMariadb(execution) && primaryKeyOf(before).length > primaryKeyOf(table).length) return;
   const children = isMariadb(execution) ? [] : keysReferringTo(execution.catalog, table);
+  const oldName = (name: string): string =>
+    before.columns.find(({ id }) => id === findMember(table.columns, name)?.id)?.name ?? name;
   const needs = [
     ...foreignKeysOf(table).map((key) => ({ child: table, key, columns: key.columns })),
     ...children.map((use) => ({ ...use, columns: use.key.references.columns })),
   ];
   for (const { child, key, columns } of needs) {
-    if (child.uncertain === true || hasIndexOn(table, columns) || !hasIndexOn(before, columns)) continue;
+    if (child.uncertain === true || hasIndexOn(table, columns) || !hasIndexOn(before, columns.map(oldName))) continue;
     const message = `The foreign key ${key.name} of ${child.name} needs an index on ${table.name} (${columns.join(", ")}).`;
     refuse(execution, "indexNeeded", message, { table });
   }

@@ -136,8 +136,8 @@ function fits(type: string, value: string): boolean {
   if (/^(?:decimal|float|double)$/.test(base)) return value.trim() !== "" && !Number.isNaN(Number(value));
   if (base === "date" || isTimestamp(base)) return /^0+$/.test(value) || value.replace(/\D/g, "").length > 2;
   if (base === "char" || base === "varchar") return Array.from(value.trimEnd()).length <= (lengthOf(type) ?? 0);
-  // A collation may equate letters that differ, and a number may be a label's position.
-  if (base === "enum" && /^[\w -]*$/.test(value) && !/^\d+$|[^ -~]/.test(value) && !/[^ -~]/.test(type))
-    return type.toLowerCase().includes(`'${value.trimEnd().toLowerCase()}'`);
-  return true;
+  // A collation may equate letters beyond ASCII, and a number may be a label's position.
+  if (base !== "enum" || !/^[\w -]*$/.test(value) || /[^ -~]/.test(type)) return true;
+  const isPosition = /^\d+$/.test(value) && Number(value) <= type.split("','").length;
+  return isPosition || type.toLowerCase().includes(`'${value.trimEnd().toLowerCase()}'`);
 }

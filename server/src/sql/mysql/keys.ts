@@ -37,9 +37,10 @@ export function addKeys(draft: Draft, definitions: readonly KeyDefinition[]): vo
   let kept: { index: Index; definition?: KeyDefinition }[] = keysOf(draft.table).map((index) => ({ index }));
   for (const definition of definitions)
     draft.step(definition.span, (table) => {
-      const index = buildIndex(execution, table, definition);
       const others = kept.map((other) => other.index);
-      if (definition.ifNotExists && findMember(others, index.name || (index.parts[0]?.column ?? ""))) return table;
+      const name = definition.variant === "primary" ? PRIMARY : (definition.name ?? definition.parts[0]?.column?.name);
+      if (definition.ifNotExists && findMember(others, name ?? "")) return table;
+      const index = buildIndex(execution, table, definition);
       if (others.some((other) => isCoveredBy(execution, index, other) && !isCoveredBy(execution, other, index)))
         return table;
       const needless = others.filter((other) => isCoveredBy(execution, other, index));
@@ -120,6 +121,7 @@ export function fitIndex(execution: Execution, table: Table, index: Index): Inde
     refuse(execution, "keyTooLong", message, { table });
   }
   const method = isMariadb(execution) && index.unique ? (bytes > LONGEST_KEY_BYTES ? "hash" : undefined) : index.method;
+  if (method === "hash") return { ...index, method, parts: parts.map((part) => ({ ...part, descending: undefined })) };
   const isSame = method === index.method && parts.every((part, at) => part === index.parts[at]);
   return isSame ? index : { ...index, parts, method };
 }
