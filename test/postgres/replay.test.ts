@@ -73,6 +73,7 @@ describe("PostgreSQL refusals", () => {
     ["ALTER TABLE orders DROP CONSTRAINT order_pkey", "DROP CONSTRAINT order_pkey", "order_pkey", "orders_pkey"],
     ["CREATE TABLE t (a int, b timestampz NOT NULL)", "b timestampz NOT NULL", "timestampz", "timestamptz"],
     ["CREATE TABLE t (idd int REFERENCES orders (idd), b int)", "REFERENCES orders (idd)", "idd", '"id"'],
+    ["CREATE TABLE auth.invites (); DROP TABLE auth.invite", "DROP TABLE auth.invite", "invite", "invites"],
     ["DROP INDEX by_notes", "DROP INDEX by_notes", "by_notes", "by_note"],
   ])
     it(`suggest ${replacement} in ${sql}`, async () => {
@@ -103,6 +104,8 @@ describe("PostgreSQL refusals", () => {
     "CREATE TABLE t (a ulid, b something_of_the_hosts)",
     "CREATE EXTENSION rare; CREATE TABLE t (a texts)",
     "DELETE FROM spatial_ref_sys",
+    "CREATE TABLE auth.invites (id uuid); CREATE TABLE t (id uuid REFERENCES auth.users)",
+    "CREATE EXTENSION pg_partman; CREATE TABLE log (at date) PARTITION BY RANGE (at); DROP TABLE log_default; DROP INDEX log_at_idx",
     "ALTER TABLE orders ADD x int CONSTRAINT required NOT NULL; ALTER TABLE orders DROP CONSTRAINT required",
     "ALTER TABLE orders ADD NOT NULL note; ALTER TABLE orders DROP CONSTRAINT orders_note_not_null",
   ])
@@ -180,6 +183,7 @@ describe("the PostgreSQL catalog", () => {
   for (const sql of [
     "CREATE TABLE t AS SELECT mystery(id) FROM orders",
     "CREATE TABLE t (LIKE auth.users, UNIQUE (email))",
+    "CREATE TABLE t (); SELECT AddGeometryColumn('t', 'spot', 4326, 'POINT', 2)",
   ])
     it(`is uncertain of one table after ${sql}`, async () => {
       const { tables, refusals } = await after(BASE, `${sql}; ALTER TABLE t DROP anything`);

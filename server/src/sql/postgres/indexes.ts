@@ -7,9 +7,10 @@ import { readImmutable } from "./expressions";
 import { distinctNames, freeName, impliedName, isRelationNameTaken, quoteIdentifier } from "./names";
 import { nodeOf, nodesOf, strings } from "./nodes";
 import { refuse, refuseMissing, shown, type Condition } from "./refusals";
-import { assumedName, isOtherRelation, mayBeHosts, requireFreeName } from "./relations";
+import { assumedName, hasBlindSpots, isOtherRelation, mayBeHosts, requireFreeName } from "./relations";
 import { resolveIndexOwner, resolveTable } from "./search-path";
 import type { Context } from "./source";
+import { hasUnfamiliarExtension } from "./extensions";
 
 export type UnnamedIndex = Omit<Index, "name">;
 
@@ -153,10 +154,13 @@ export function lookUpIndexOwner(
   const table = resolveTable(execution, name);
   if (table ?? isOtherRelation(execution, name))
     refuse(execution, "wrong_object_type", `${shown(name)} is not an index.`, table);
-  if (missingOk || mayBeHosts(execution, name) || execution.catalog.possibleTables.size > 0) return undefined;
+  const { catalog } = execution;
+  // TimescaleDB, for one, adds indexes of its own.
+  if (missingOk || mayBeHosts(execution, name) || hasBlindSpots(catalog) || hasUnfamiliarExtension(catalog))
+    return undefined;
   const { schema } = assumedName(execution, name);
   const neighbours = [...execution.catalog.tables.values()].filter((other) => other.schema === schema);
-  if (neighbours.some(({ uncertain, kind }) => uncertain && kind !== "view")) return undefined;
+
   const names = neighbours.flatMap(({ indexes }) => indexes.map((index) => index.name)).sort();
   return refuseMissing(execution, missing, `Index ${shown(name)} does not exist.`, source.nameIn(name.name), names);
 }

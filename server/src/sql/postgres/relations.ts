@@ -2,11 +2,12 @@
 import type { RangeVar } from "libpg-query";
 import { dependentsOf, findTable, keyOf, withoutTable, withTable, type Catalog } from "../../schema/catalog";
 import { sameName, type QualifiedName, type Table } from "../../schema/table";
+import { nearMiss } from "../../text/near-miss";
 import type { Span } from "../../text/place";
 import type { Execution } from "../execution";
 import { refuseUnknownTable } from "../tables";
 import { mayHaveTable } from "../wildcards";
-import { isExtensionTable } from "./extensions";
+import { hasUnfamiliarExtension, isExtensionTable } from "./extensions";
 import { relationExists } from "./names";
 import { relationName } from "./nodes";
 import { refuse, shown } from "./refusals";
@@ -21,21 +22,37 @@ import {
 } from "./search-path";
 import type { Context } from "./source";
 
-/** A schema in which the files create no table belongs to the host, and so does one that an extension lives in. */
-export function isHostSchema({ tables, extensions }: Catalog, schema: string): boolean {
+/** A schema in which the files create no table belongs to the host. */
+export function isHostSchema({ tables }: Catalog, schema: string): boolean {
   if (schema === TEMPORARY_SCHEMA) return false;
   if (schema === "public" && tables.isEmpty()) return false;
-  if (schema !== "public" && extensions.some((home, name) => home === schema && name === "pg_partman")) return true;
+
   return !tables.some((table) => table.schema === schema);
 }
 
 /** Whether something that the catalog lacks may be there all the same. */
 export function mayBeHosts(execution: Execution, { schema, name }: QualifiedName): boolean {
-  if (execution.catalog.outsideTables.has(name)) return true;
+  const { catalog } = execution;
+  if (catalog.outsideTables.has(name)) return true;
   if (isExtensionTable(name) || (schema === null && name.startsWith("pg_"))) return true;
   const home = schema ?? currentSchema(execution);
-  if (home === undefined || (schema === null && home === "public")) return false;
-  return isHostSchema(execution.catalog, home);
+  if (home === undefined) return false;
+  if (mayBeManagedPartition(catalog, name)) return true;
+  if (schema === null && home === "public") return false;
+  if (isHostSchema(catalog, home)) return true;
+  // The files add to a schema that was there before them: only a slip for one of their own names is a mistake.
+  const isShared = !catalog.schemas.has(home) && home !== TEMPORARY_SCHEMA && home !== currentSchema(execution);
+  const ownNames = (): string[] =>
+    [...catalog.tables.values()].filter((table) => table.schema === home).map((table) => table.name);
+  return isShared && nearMiss(name, ownNames()) === undefined;
+}
+
+/** An extension such as pg_partman names the partitions that it makes after their table. */
+function mayBeManagedPartition(catalog: Catalog, name: string): boolean {
+  return (
+    hasUnfamiliarExtension(catalog) &&
+    catalog.tables.some((table) => table.partitionKey !== undefined && name.includes(`${table.name}_`))
+  );
 }
 
 /** The name with the schema in which it was looked for first. */

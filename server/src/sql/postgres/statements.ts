@@ -1,5 +1,6 @@
 // Which statement does what. One that is not listed changes nothing that the catalog holds.
 import type { CommentStmt, CreatePolicyStmt, Node, RangeVar, SelectStmt } from "libpg-query";
+import type { Execution } from "../execution";
 import { runCalls } from "../procedural/postgres";
 import { requireColumn } from "../tables";
 import { createIndex } from "./alter-members";
@@ -25,7 +26,7 @@ import { rename, setSchema } from "./rename";
 import { createRoutine, runDo } from "./routines";
 import { copy, truncate, writingReader } from "./rows";
 import { createExtension, createSchema } from "./schemas";
-import { parseSearchPath, resolveRoutines, setSearchPath } from "./search-path";
+import { parseSearchPath, resolveRoutines, resolveTable, setSearchPath } from "./search-path";
 import { alterSequence, createSequence } from "./sequences";
 import { discardSession, runTransactionCommand, setVariable } from "./session";
 import type { Context } from "./source";
@@ -120,19 +121,34 @@ function select(context: Context, statement: SelectStmt, node: Node): void {
   writingReader(context).query(node);
   const called: string[][] = [];
   walk(statement, (inner) => {
-    const { funcname, args = [] } = nodeOf(inner, "FuncCall") ?? {};
-    if (funcname) called.push(strings(funcname));
-    if (strings(funcname).at(-1) === "set_config") setConfig(context, args);
+    if (!("FuncCall" in inner)) return true;
+    const parts = strings(inner.FuncCall.funcname);
+    called.push(parts);
+    const values = (inner.FuncCall.args ?? []).map((argument) => constantText(constantIn(argument) ?? {}));
+    FUNCTIONS_WITH_EFFECTS.get(parts.at(-1) ?? "")?.(execution, values);
     return true;
   });
   if (called.some((parts) => resolveRoutines(execution, dottedName(parts)).length > 0)) runCalls(execution, source.sql);
 }
 
-function setConfig({ execution }: Context, args: readonly Node[]): void {
-  const [name, value, local] = args.map((argument) => {
-    const constant = constantIn(argument);
-    return constant && constantText(constant);
-  });
+type Constants = readonly (string | undefined)[];
+
+const FUNCTIONS_WITH_EFFECTS = new Map([
+  ["set_config", setConfig],
+  ["addgeometrycolumn", doubtSpatialTable],
+  ["dropgeometrycolumn", doubtSpatialTable],
+  ["updategeometrysrid", doubtSpatialTable],
+]);
+
+function setConfig(execution: Execution, [name, value, local]: Constants): void {
   if (name?.toLowerCase() === "search_path" && value !== undefined)
     setSearchPath(execution, parseSearchPath(value), /^(?:t|on)/.test(local ?? ""));
+}
+
+/** The table's name comes first, or after its schema's. */
+function doubtSpatialTable(execution: Execution, [first = "", second = ""]: Constants): void {
+  const table =
+    resolveTable(execution, { schema: first || null, name: second }) ??
+    resolveTable(execution, { schema: null, name: first });
+  if (table) execution.doubt(table, "a PostGIS function changes its columns");
 }
