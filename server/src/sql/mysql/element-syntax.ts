@@ -155,7 +155,7 @@ export function skipKeyOptions(cursor: Cursor): void {
   while (
     cursor.acceptAny("VISIBLE", "INVISIBLE", "IGNORED") !== undefined ||
     cursor.accept("NOT", "IGNORED") ||
-    (cursor.accept("WITH", "PARSER") && cursor.name()) ||
+    (cursor.accept("WITH") && acceptSetting(cursor, ["PARSER"])) ||
     acceptSetting(cursor, KEY_SETTINGS)
   );
 }

@@ -7,6 +7,7 @@ import { NO_EFFECT } from "../ddl/no-effect";
 import type { Statement } from "../dialect";
 import { triggerAssigns } from "../procedural/mysql";
 import { ParseError, type Cursor } from "../syntax/cursor";
+import { acceptSetting } from "./element-syntax";
 import { refuse } from "./errors";
 import { dottedName } from "../ddl/names";
 import { requireBaseTable } from "./relations";
@@ -34,7 +35,7 @@ export function parseRoutine(cursor: Cursor, kind: Routine["kind"], replaces: bo
   if (cursor.at("RETURNS")) return NO_EFFECT;
   const parameters = cursor.parenthesized(() => (cursor.at(")") ? [] : cursor.list(() => parseParameter(cursor))));
   const returns = cursor.accept("RETURNS") ? parseRoutineType(cursor) : undefined;
-  while (CHARACTERISTICS.some((keys) => cursor.accept(...keys)) || (cursor.accept("COMMENT") && cursor.next()));
+  while (CHARACTERISTICS.some((keys) => cursor.accept(...keys)) || acceptSetting(cursor, ["COMMENT"]));
   const span = bodyOf(cursor);
   const body = cursor.slice(span);
   return (execution) => {

@@ -1,11 +1,14 @@
 // Schemas, types and synonyms.
 import { keyOf } from "../../schema/catalog";
-import { nameToCreate, qualify, sameLetters } from "../ddl/lookup";
+import type { UserType } from "../../schema/objects";
+import { NO_EFFECT } from "../ddl/no-effect";
+import { nameToCreate, qualify, sameLetters, type DottedName } from "../ddl/lookup";
 import { dottedName, identifier } from "../ddl/names";
 import type { Statement } from "../dialect";
-import type { Cursor } from "../syntax/cursor";
+import { Cursor } from "../syntax/cursor";
+import { parseArguments } from "./arguments";
 import { refuse } from "./errors";
-import { parseType, resolveType } from "./types";
+import { parseType, resolveType, type WrittenType } from "./types";
 
 /** What follows CREATE SCHEMA. */
 export function parseCreateSchema(cursor: Cursor): Statement {
@@ -34,17 +37,35 @@ export function parseCreateType(cursor: Cursor): Statement {
   const written = dottedName(cursor, "the name of the type");
   const form = cursor.expectAny("FROM", "AS", "EXTERNAL");
   const base = form === "FROM" ? parseType(cursor) : undefined;
-  const notNull = cursor.accept("NOT", "NULL");
+  const kind = base ? "domain" : form === "AS" ? "composite" : "other";
+  return createType(written, { kind, notNull: cursor.accept("NOT", "NULL") }, base);
+}
+
+/** The arguments of sp_addtype, the older way to make an alias. */
+export function parseAddType(cursor: Cursor): Statement {
+  const [name, base, nullability] = parseArguments(cursor, ["@typename", "@phystype", "@nulltype"]);
+  if (name?.value === undefined || base?.value === undefined) return NO_EFFECT;
+  const inner = new Cursor("sqlserver", base.value);
+  const notNull = /^no/i.test(nullability?.value ?? "");
+  const type = inner.attempt(() => parseType(inner));
+  return createType(
+    { qualifiers: [], name: name.value },
+    { kind: "domain", notNull },
+    type && { ...type, name: { ...type.name, span: base.span } },
+  );
+}
+
+function createType(written: DottedName, traits: Pick<UserType, "kind" | "notNull">, base?: WrittenType): Statement {
   return (execution) => {
     const name = nameToCreate(execution, written);
     if (!name) return;
     const [{ types }, key] = [execution.catalog, keyOf("sqlserver", name)];
     const old = types.get(key);
-    if (old && !old.uncertain) refuse(execution, "typeExists", `The type ${name.name} already exists.`);
-    const kind = base ? "domain" : form === "AS" ? "composite" : "other";
-    execution.update({
-      types: types.set(key, { ...name, kind, notNull, baseType: base && resolveType(execution, base).type }),
-    });
+    // sp_droptype is not followed, so an alias may be gone.
+    if (old && !old.uncertain && old.kind !== "domain")
+      refuse(execution, "typeExists", `The type ${name.name} already exists.`);
+    const baseType = base && resolveType(execution, base).type;
+    execution.update({ types: types.set(key, { ...name, ...traits, baseType }) });
   };
 }
 

@@ -1,7 +1,6 @@
 // sp_rename, and the other ways to give an object a new name or schema.
 import { keyOf, tablesWithMember } from "../../schema/catalog";
 import type { QualifiedName, Table } from "../../schema/table";
-import type { Span } from "../../text/place";
 import {
   belongsToHost,
   findMember,
@@ -25,29 +24,14 @@ import { Cursor } from "../syntax/cursor";
 import { renameColumn, renameTable, requireColumn, requireFreeColumnName } from "../tables";
 import { dependentsOfColumn } from "./alter-columns";
 import { constraintsThatMayBe } from "./alter-table";
+import { parseArguments } from "./arguments";
 import { requireFreeObjectName } from "./define";
 import { refuse, serverError } from "./errors";
 import { ownerOf } from "./indexes";
 
-interface Argument {
-  /** Absent where it is not a constant. */
-  readonly value?: string;
-  readonly span: Span;
-}
-
-const PARAMETERS = ["@objname", "@newname", "@objtype"];
-
 /** The arguments of sp_rename. The new name is taken letter for letter, brackets and dots included. */
 export function parseRename(cursor: Cursor): Statement {
-  const given = new Map<string, Argument>();
-  cursor.list(() => {
-    const parameter = cursor.peek(1).key === "=" ? cursor.variable() : PARAMETERS[given.size];
-    cursor.accept("=");
-    if (cursor.atEnd()) cursor.fail("a name");
-    const { kind, value, start, end } = cursor.next();
-    return given.set(parameter ?? "", { value: kind === "variable" ? undefined : value, span: { start, end } });
-  });
-  const [old, to, type] = PARAMETERS.map((parameter) => given.get(parameter));
+  const [old, to, type] = parseArguments(cursor, ["@objname", "@newname", "@objtype"]);
   if (!old || !to) return cursor.fail("the new name");
   const inner = new Cursor("sqlserver", old.value ?? "");
   const parsed = inner.attempt(() => inner.qualifiedName());

@@ -9,7 +9,14 @@ import type { Statement } from "../dialect";
 import type { Cursor } from "../syntax/cursor";
 import { parseAlterTable } from "./alter-table";
 import { parseCreateIndex, parseDropIndexes } from "./indexes";
-import { parseCreateSchema, parseCreateType, parseDropSchema, parseDropType, parseStandIn } from "./objects";
+import {
+  parseAddType,
+  parseCreateSchema,
+  parseCreateType,
+  parseDropSchema,
+  parseDropType,
+  parseStandIn,
+} from "./objects";
 import { parseRename, parseTransfer } from "./rename";
 import { parseDropRoutines, parseRoutine, parseTrigger, parseTriggerSwitch } from "./routines";
 import { parseCreateTable, parseDropTables, parseSelectInto, parseTruncate, parseView } from "./tables";
@@ -117,11 +124,12 @@ function parseCreate(cursor: Cursor): Statement {
     : parseObject(cursor, CREATE);
 }
 
-/** Of the server's own procedures, only sp_rename changes a table. */
+/** Of the server's own procedures, only these two bear on tables. */
 function parseExecute(cursor: Cursor): Statement {
   if (cursor.peek(1).key === "=") cursor.position += 2;
-  const isRename = cursor.atName() && cursor.qualifiedName().name.toLowerCase() === "sp_rename";
-  return isRename ? parseRename(cursor) : NO_EFFECT;
+  const name = cursor.atName() ? cursor.qualifiedName().name.toLowerCase() : undefined;
+  if (name === "sp_rename") return parseRename(cursor);
+  return name === "sp_addtype" ? parseAddType(cursor) : NO_EFFECT;
 }
 
 function parseUse(cursor: Cursor): Statement {
