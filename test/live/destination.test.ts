@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { DuckDBInstance } from "@duckdb/node-api";
+import { Session } from "chdb";
 import { readCsvExport, tablesOfRows } from "../../server/src/formats/catalog-export";
 import { exportQuery } from "../../server/src/formats/export-query";
 import { findWarehouse } from "../../server/src/warehouses/registry";
@@ -138,6 +139,20 @@ describe("catalog exports", () => {
     tablesOfRows(rows).flatMap(({ schema, name, columns }) =>
       columns.map((column) => [schema, name, column.name, column.type, column.nullable]),
     );
+
+  it("has a query that ClickHouse runs", () => {
+    const session = new Session();
+    try {
+      session.query("CREATE DATABASE raw; CREATE TABLE raw.parcels (id Int32, note Nullable(String)) ENGINE = Memory");
+      const { data } = JSON.parse(session.query(exportQuery(findWarehouse("clickhouse"), "raw"), "JSON"));
+      assert.deepEqual(columnsIn(data), [
+        ["raw", "parcels", "id", "Int32", false],
+        ["raw", "parcels", "note", "Nullable(String)", true],
+      ]);
+    } finally {
+      session.cleanup();
+    }
+  });
 
   it("has a query that DuckDB runs", async () => {
     const connection = await (await DuckDBInstance.create()).connect();

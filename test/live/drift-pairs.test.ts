@@ -53,6 +53,7 @@ const POSTGRES = [
   ["partitions", "CREATE TABLE scan (day date PRIMARY KEY, n int) PARTITION BY RANGE (day); CREATE TABLE scan_rest PARTITION OF scan DEFAULT; CREATE INDEX ON scan (n); CREATE TABLE note (day date REFERENCES scan);", "CREATE TABLE scan_30 PARTITION OF scan FOR VALUES FROM ('2030-01-01') TO ('2031-01-01')", "ALTER TABLE scan ADD by text", "scan.by"],
   ["child tables", `${BIN} CREATE TABLE cold_bin (degrees int) INHERITS (bin);`, "CREATE TABLE bin_2030 () INHERITS (bin)", "ALTER TABLE bin ADD x int", "bin.x"],
   ["an exclusion", "CREATE TABLE bin (a int4range, b int4range, EXCLUDE USING gist (a WITH &&));", "", "ALTER TABLE bin ADD EXCLUDE USING gist (b WITH &&) DEFERRABLE", "bin", /\(USING gist \(b WITH &&\) DEFERRABLE\)/],
+  ["a type that a built-in one hides", "CREATE TYPE public.path AS ENUM ('a'); CREATE TABLE bin (p public.path);", "", "ALTER TABLE bin ALTER p TYPE path USING NULL", "bin.p"],
   ["a new type", BIN, "", "CREATE TYPE heat AS ENUM ('dry')", "", /has type heat/],
   ["a domain", "CREATE DOMAIN code AS varchar(4) NOT NULL; CREATE TABLE bin (c code);", "", "ALTER DOMAIN code DROP NOT NULL", "", /type code differs/],
   ["what the replay cannot follow", `${BIN} CREATE TABLE tenants (name text); INSERT INTO tenants VALUES ('a'); DO $$ DECLARE n text; BEGIN FOR n IN SELECT name FROM tenants LOOP EXECUTE format('CREATE TABLE stock_%s (id int)', n); END LOOP; END $$;`, "", "ALTER TABLE bin ADD x int", "bin.x"],

@@ -12,6 +12,7 @@ import {
   migrationFiles,
   SERVERS,
   summary,
+  withParts,
   withWorkspace,
 } from "./support";
 
@@ -71,6 +72,25 @@ describe("a database's bookkeeping", () => {
           expected,
         );
       });
+
+  it("is reported when the role may not read it", () =>
+    withDatabase("postgres", async (url) => {
+      const [{ files, ledger }, role] = [RUNNERS.goose, `${new URL(url).pathname.slice(1)}_reader`];
+      await query(
+        url,
+        `CREATE TYPE heat AS ENUM ('dry'); ${first} ALTER TABLE bin ADD h heat; ${second} ${ledger([10, 20])} CREATE USER ${role}; REVOKE ALL ON SCHEMA public FROM PUBLIC`,
+      );
+      const withType = {
+        ...files,
+        "db/10_x.sql": `-- +goose Up\nCREATE TYPE heat AS ENUM ('dry'); ${first} ALTER TABLE bin ADD h heat;`,
+      };
+      const environment = { STAGING_URL: withParts(url, { username: role }) };
+      const findings = await liveFindings(
+        { ...withType, ...configuration({ runner: "goose" }) },
+        { environment },
+      ).finally(() => query(url, `DROP USER ${role}`));
+      assert.deepEqual(findings.map(summary), ["warning not-compared goose_db_version"]);
+    }));
 
   it("gives way to --after", async () => {
     const { files, ledger } = RUNNERS.goose;

@@ -53,6 +53,13 @@ export class LinkReader {
     return source;
   }
 
+  /** The settings on which a reading rests. */
+  private readingSettings(): string {
+    if (this.link.role !== "source") return "";
+    const { dialect, database, placeholders, migrations } = this.source().settings;
+    return JSON.stringify([dialect, database, placeholders, migrations?.runner.id]);
+  }
+
   private async addressOf(target: Exclude<Link["target"], { kind: "path" }>): Promise<Address> {
     if (target.kind === "url")
       return repositoryAddress(target.url, this.access, (path) => this.workspace.files.resolve(path));
@@ -64,7 +71,7 @@ export class LinkReader {
 
   private async readFiles(path: string): Promise<void> {
     const texts = textsAt(this.workspace, path);
-    const fingerprint = [...texts];
+    const fingerprint = [this.readingSettings(), ...texts];
     if (isDeepStrictEqual(fingerprint, this.fingerprint)) return;
     if (this.link.role === "source") this.database = readScriptedSchema(this.source(), texts);
     else this.destination = await readCatalogExport(path, texts.get(path) ?? "");
@@ -84,10 +91,11 @@ export class LinkReader {
     const reader = await readerFor(address);
     await withSession(address, limits, async (session) => {
       // Taken first, so that a change made during the reading shows next time. It fails if the bookkeeping is gone.
-      const fingerprint = once
+      const state = once
         ? undefined
         : await reader.fingerprint(session, this.database?.bookkeeping).catch(() => undefined);
-      if (fingerprint !== undefined && fingerprint === this.fingerprint) return;
+      const fingerprint = state && `${this.readingSettings()} ${state}`;
+      if (fingerprint && fingerprint === this.fingerprint) return;
       this.database = await reader.observe(session, address, migrations?.runner.bookkeeping?.tables ?? []);
       this.fingerprint = this.database.locked?.length ? undefined : fingerprint;
     });

@@ -42,7 +42,11 @@ export function sameType({ expected, live }: Sides, a: string, b: string): boole
     return mysqlType(a, onMariadb) === mysqlType(b, onMariadb);
   }
   if (userTypeOf(expected, a) && userTypeOf(expected, b))
-    return userTypeOf(expected, a) === userTypeOf(expected, b) && a.endsWith("]") === b.endsWith("]");
+    return (
+      userTypeOf(expected, a) === userTypeOf(expected, b) &&
+      a.endsWith("]") === b.endsWith("]") &&
+      a.startsWith("public.") === b.startsWith("public.")
+    );
   const isForeign = (type: string): boolean => {
     const shape = builtInShape(expected.dialect, type);
     return ["other", "spatial"].includes((shape.element ?? shape).kind) || QUALIFIER.test(type);

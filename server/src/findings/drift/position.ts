@@ -1,6 +1,6 @@
 import type { ReplayPlan } from "../../history/replay";
 import type { Folder, Ledger, Migration, Runner } from "../../runners/runner";
-import { counted } from "../../text/words";
+import { counted, someOf } from "../../text/words";
 import type { Severity } from "../../pipelines/consequence";
 import type { Place } from "../../text/place";
 import type { Finding } from "../finding";
@@ -141,12 +141,6 @@ function unknownVersionFindings(
       "that the folder lacks. A database built from the folder will differ from it.",
     ),
   ];
-}
-
-export function someOf(names: readonly string[], limit = 5): string {
-  return names.length > limit
-    ? `${names.slice(0, limit).join(", ")} and ${names.length - limit} more`
-    : names.join(", ");
 }
 
 function versioned(migrations: readonly Migration[]): Migration[] {

@@ -3,13 +3,12 @@ import { displayName } from "../../schema/catalog";
 import type { QualifiedName } from "../../schema/table";
 import type { PlacedChange } from "../../sql/execution";
 import type { Place } from "../../text/place";
-import { counted } from "../../text/words";
+import { counted, someOf } from "../../text/words";
 import type { Finding } from "../finding";
 import type { Comparison } from "./compare";
 import type { Difference } from "./compare-table";
 import { describe, driftSentence } from "./describe";
 import type { Observation } from "./observation";
-import { someOf } from "./position";
 
 export interface ConnectionPlace {
   readonly connection: string;

@@ -29,7 +29,7 @@ export const reader: Reader = {
   async observe(session, _, candidates) {
     const [facts] = (await session.run([...BEGIN, FACTS])).at(-1) ?? [];
     if (!facts?.home) throw new Error("The URL names no database");
-    if (/^5\.[0-7]\.\d+(?:-(?!1\d)|$)/.test(text(facts, "version"))) throw new Error("MySQL 8.0.16 or later is needed");
+    if (text(facts, "version").startsWith("5.")) throw new Error("MySQL 8.0.16 or later is needed");
     const flavour = text(facts, "version").includes("MariaDB") ? "mariadb" : "mysql";
     const queries = catalogQueries(flavour === "mariadb");
     const results = await session.run(Object.values(queries));
@@ -85,7 +85,7 @@ async function readBookkeeping(
   const elsewhere = candidates
     .slice(0, 1)
     .flatMap(({ schema, name }) => (schema === undefined ? [] : { schema, name }));
-  const [table] = here ? [here] : elsewhere;
+  const table = here ?? elsewhere.at(0);
   if (!table) return undefined;
   try {
     const [rows] = await session.run([`SELECT * FROM ${quoted(table)} LIMIT ${MAX_BOOKKEEPING_ROWS}`]);

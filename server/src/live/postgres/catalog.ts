@@ -128,7 +128,7 @@ export class CatalogBuilder {
       return {
         id: Number(row.number),
         name: text(row, "name"),
-        type: typeName(text(row, "type")),
+        type: this.typeName(text(row, "type")),
         nullable: row.required !== "t",
         default: row.generated ? undefined : defaultOf(sql),
         identity: IDENTITIES[text(row, "identity")],
@@ -191,6 +191,11 @@ export class CatalogBuilder {
     return numbers.length > 0 ? this.columnNames(text(index, "owner"), numbers.join()) : undefined;
   }
 
+  /** For a role that may not use `public`, the server leaves it off the search path and spells it out. */
+  private typeName(printed: string): string {
+    return this.rows.publicInPath.length > 0 ? printed : printed.replace(/^public\./, "");
+  }
+
   private indexName(oid: string | null | undefined): string {
     return text(this.indexNames.get(oid ?? ""), "name");
   }
@@ -217,7 +222,7 @@ export class CatalogBuilder {
     if (kind !== "domain") return named;
     return {
       ...named,
-      baseType: typeName(text(row, "base")),
+      baseType: this.typeName(text(row, "base")),
       notNull: row.required === "t",
       default: defaultOf(row.sql),
     };
@@ -226,11 +231,6 @@ export class CatalogBuilder {
 
 function numbersIn(list: string | null | undefined): string[] {
   return list?.match(/-?\d+/g) ?? [];
-}
-
-/** For a role that may not use `public`, the server leaves it off the search path and spells it out. */
-function typeName(printed: string): string {
-  return printed.startsWith("public.") ? printed.slice("public.".length) : printed;
 }
 
 function defaultOf(sql: string | null | undefined): Expression | undefined {

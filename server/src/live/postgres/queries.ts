@@ -17,6 +17,7 @@ const unlessLocked = (table: string, printed: string): string =>
   `CASE WHEN ${table} IN (${LOCKED}) THEN '' ELSE ${printed} END`;
 
 export const CATALOG_QUERIES = {
+  publicInPath: "SELECT WHERE pg_catalog.current_schema() IS NOT NULL",
   schemas: `SELECT oid, nspname AS name FROM pg_namespace WHERE oid IN (${USER_SCHEMAS})`,
   tables: `SELECT oid, relnamespace AS schema, relname AS name, relkind AS kind, relpersistence AS persistence,
       relreplident AS identity, relispartition AS partition, pg_get_expr(relpartbound, 0) AS bound,
