@@ -126,6 +126,8 @@ export interface SourceStatus extends SourceRef {
 
 export interface Status {
   readonly busy: boolean;
+  /** Stays the same while only the states of connections change. */
+  readonly revision: number;
   readonly sources: readonly SourceStatus[];
   /** Migration folders whose dialect the user must name. */
   readonly undecided: readonly { readonly root: string; readonly folders: readonly string[] }[];

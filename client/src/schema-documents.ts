@@ -20,7 +20,8 @@ export class SchemaDocuments implements Disposable {
       const left = right && (await this.pick(`Compare ${titleOf(right)} with…`, right));
       if (left) await diff(left, right);
     },
-    showChanges: async ({ row: { subject } }: RowElement) => {
+    showChanges: async (element?: RowElement) => {
+      const subject = element?.row.subject;
       if (subject) await diff({ ...subject, before: true }, subject);
     },
   };

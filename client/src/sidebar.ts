@@ -6,7 +6,9 @@ import { Tree, type Element, type RowElement } from "./tree";
 /** The History, Drift and Pipelines views. */
 export class Sidebar implements Disposable {
   private readonly history: Tree;
-  private readonly trees: readonly Tree[];
+  private readonly pipelines: Tree;
+  private readonly drift: Tree;
+  private revision: number | undefined;
   private readonly views: Readonly<Record<"history" | "drift" | "pipelines", TreeView<Element>>>;
   private readonly subscription: Disposable;
 
@@ -16,32 +18,36 @@ export class Sidebar implements Disposable {
     search: (text?: unknown) => this.search(text),
     clearSearch: () => this.showHistory("tables"),
     showMore: (tree: Tree, parent: TreePath) => tree.showMore(parent),
-    fix: ({ path }: RowElement) => this.fix(path),
+    fix: (element?: RowElement) => element && this.fix(element.path),
   };
 
   constructor(private readonly server: Server) {
-    const [drift, pipelines] = [new Tree(server, "drift"), new Tree(server, "pipelines")];
     this.history = new Tree(server, "migrations");
-    this.trees = [this.history, drift, pipelines];
+    this.pipelines = new Tree(server, "pipelines");
+    this.drift = new Tree(server, "drift");
     const view = (name: string, treeDataProvider: Tree): TreeView<Element> =>
       window.createTreeView(`schemaDrift.${name}`, { treeDataProvider });
     this.views = {
       history: view("history", this.history),
-      drift: view("drift", drift),
-      pipelines: view("pipelines", pipelines),
+      drift: view("drift", this.drift),
+      pipelines: view("pipelines", this.pipelines),
     };
     this.subscription = server.onStatus((status) => this.update(status));
     this.showHistory("migrations");
   }
 
-  private update({ busy, sources, undecided, alarms }: Status): void {
+  private update({ busy, revision, sources, undecided, alarms }: Status): void {
     const found = sources.length > 0 ? "sources" : undecided.length > 0 ? "undecided" : busy ? undefined : "nothing";
     void commands.executeCommand("setContext", "schemaDrift.found", found);
     void commands.executeCommand("setContext", "schemaDrift.undecided", undecided.length > 0);
     if (busy) return;
     this.views.drift.badge = badge(alarms.drift, "on live databases");
     this.views.pipelines.badge = badge(alarms.pipelines, "for pipelines");
-    for (const tree of this.trees) tree.refresh();
+    this.drift.refresh();
+    if (revision === this.revision) return;
+    this.revision = revision;
+    this.history.refresh();
+    this.pipelines.refresh();
   }
 
   private showHistory(tree: "migrations" | "tables", search?: string): void {

@@ -14,6 +14,7 @@ export async function openEditor(folder: string, settings = {}) {
     pane,
     row,
     statusBar: page.locator('[id$="schemaDrift.status"]'),
+    diffEditor: page.locator(".monaco-diff-editor"),
     webview: page.frameLocator("iframe.webview").frameLocator("#active-frame"),
 
     /** Does not wait for the command, which may be waiting for the user. */
@@ -109,10 +110,15 @@ export async function openEditor(folder: string, settings = {}) {
       await page.keyboard.press("Enter");
     },
 
-    async rowAction(view, text, action) {
-      await row(view, text).hover();
-      await row(view, text).getByRole("button", { name: action }).click();
-    },
+    /** Clicks until `outcome` shows: VS Code drops a click on a row that it is redrawing. */
+    rowAction: (view, text, action, outcome = quickInput) =>
+      until(async () => {
+        if (await outcome.isVisible()) return true;
+        await row(view, text).hover();
+        await row(view, text).getByRole("button", { name: action }).click({ timeout: 5000 });
+        await outcome.waitFor({ timeout: 5000 });
+        return true;
+      }),
 
     async expand(view, text) {
       if ((await row(view, text).getAttribute("aria-expanded")) === "false")

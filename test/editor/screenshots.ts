@@ -23,7 +23,7 @@ async function main() {
   }
   try {
     await editor.statusBar.click();
-    await editor.rowAction("Drift", "staging", "Switch Connection On");
+    await editor.rowAction("Drift", "staging", "Switch Connection On", page.getByText("Sign in to"));
     await page.getByRole("button", { name: "Allow" }).click();
     await editor.answer("Password for reader", PASSWORD);
     await editor.row("Drift", "no drift").waitFor();
@@ -41,7 +41,7 @@ async function main() {
     await editor.configure("workbench.colorTheme", "Light Modern");
     await query(server.url, "ALTER TABLE products ADD discount int");
     await editor.row("Drift", "products.discount").waitFor();
-    await editor.rowAction("History", "V12__", "Show Schema Changes");
+    await editor.rowAction("History", "V12__", "Show Schema Changes", editor.diffEditor);
     await editor.command("schemaDrift.search", "orders.amount");
     await shoot("history");
   } finally {

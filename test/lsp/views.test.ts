@@ -47,7 +47,7 @@ describe("what the views are sent", () => {
     const client = await start(root, EXTENSION);
     await eventually(async () =>
       assert.deepEqual(await client.labels("migrations", ["Applied"]), [
-        "002_step | Test, 2030-01-02",
+        "002_step | 2030-01-02 · Test",
         "001_step | 1 change",
       ]),
     );

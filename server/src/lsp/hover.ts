@@ -1,7 +1,7 @@
 import { MarkupKind, type Hover, type Location, type TextDocumentPositionParams } from "vscode-languageserver";
 import { COMMANDS } from "../../../shared/protocol";
 import { describeSetting } from "../analysis/browse/configuration-help";
-import { columnTraits, describeChange } from "../analysis/browse/describe";
+import { columnTraits, describeChange } from "../schema/describe";
 import { columnState, destinationAfter, tableState } from "../analysis/browse/destinations";
 import { columnLives, tableLives, type LifeEvent } from "../analysis/browse/lives";
 import { migrationTitle } from "../analysis/browse/migration-title";

@@ -1,5 +1,5 @@
 import type { Preview, PreviewNote } from "../../../shared/preview";
-import { describeChange } from "../analysis/browse/describe";
+import { describeChange } from "../schema/describe";
 import { compareDestinations } from "../analysis/browse/destinations";
 import { migrationTitle } from "../analysis/browse/migration-title";
 import type { Finding } from "../findings/finding";

@@ -6,6 +6,7 @@ import type { TextDocument } from "vscode-languageserver-textdocument";
 import type { ConnectionChoices, InitializationOptions } from "../../../shared/protocol";
 import type { Analysis } from "../analysis/analysis";
 import { CONFIGURATION_FILE } from "../analysis/settings";
+import type { Finding } from "../findings/finding";
 import { InputError } from "../text/input-error";
 import type { Workspace } from "../workspace/workspace";
 import { Authors } from "./authors";
@@ -28,8 +29,8 @@ export interface RootHost {
   readonly choices: ConnectionChoices | undefined;
   /** Where folders are nested, only one of them speaks for a file. */
   speaksFor(root: Root, file: string): boolean;
-  /** The root has begun or finished work, or has more to show. */
-  changed(): void;
+  /** The root has begun or finished work. With `hasNews`, its history or findings may differ. */
+  changed(hasNews?: boolean): void;
   /** A fault of ours has stopped the work. */
   failed(error: unknown): void;
 }
@@ -48,6 +49,8 @@ export class Root {
   private readonly unanswered = new Map<string, number>();
   private readonly onDisk = new Set<string>();
   private working: Promise<void> | undefined;
+  /** The same array until a file or a database changes. */
+  private findings: readonly Finding[] | undefined;
   private disposed = false;
   /** The analysis whose connections are being watched. */
   private synced: Analysis | undefined;
@@ -62,7 +65,7 @@ export class Root {
     const { connection, clientWatches } = host;
     this.documents = new Documents(folder, workspace.files);
     this.diagnostics = new Diagnostics(connection, this.documents);
-    this.authors = new Authors(folder, () => host.changed());
+    this.authors = new Authors(folder, () => host.changed(true));
     const warn = (message: string): void => connection.console.warn(message);
     this.disk = new DiskChanges(workspace, (paths) => this.diskChanged(paths), { clientWatches, warn });
     this.databases = new Databases(uri, workspace, host, () => this.update());
@@ -139,9 +142,11 @@ export class Root {
       this.answerEarly();
       await nextTurn();
     }
+    const earlier = this.findings;
+    this.findings = this.workspace.analysis.findings();
     this.publish();
     this.working = undefined;
-    this.host.changed();
+    this.host.changed(this.findings !== earlier);
   }
 
   private async takeQueue(): Promise<void> {

@@ -44,6 +44,8 @@ export class Session implements RootHost {
   options: InitializationOptions = {};
   choices: ConnectionChoices | undefined;
   roots: readonly Root[] = [];
+  /** Starts from the clock, so that a restarted server repeats none. */
+  revision = Date.now();
   private hasFailed = false;
   private opening = Promise.resolve();
   private readonly listeners: (() => void)[] = [];
@@ -82,7 +84,8 @@ export class Session implements RootHost {
     this.listeners.push(listener);
   }
 
-  changed(): void {
+  changed(hasNews = false): void {
+    if (hasNews) this.revision++;
     for (const listener of this.listeners) listener();
   }
 
@@ -160,7 +163,7 @@ export class Session implements RootHost {
       for (const root of gone) root.dispose();
       for (const folder of added) await this.add(folder).catch((error: unknown) => this.failed(error));
       for (const root of this.roots) root.update();
-      this.changed();
+      this.changed(true);
     });
   }
 

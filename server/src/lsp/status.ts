@@ -13,6 +13,7 @@ export function reportStatus(session: Session): void {
   const { connection } = session;
   let timer: NodeJS.Timeout | undefined;
   let progress: Promise<WorkDoneProgressServerReporter | undefined> | undefined;
+  let lensRevision = 0;
   const report = (): void => {
     timer = undefined;
     const busy = session.roots.some((root) => root.busy);
@@ -23,6 +24,8 @@ export function reportStatus(session: Session): void {
     }
     void progress?.then((reporter) => reporter?.done());
     progress = undefined;
+    if (lensRevision === session.revision) return;
+    lensRevision = session.revision;
     if (session.capabilities.workspace?.codeLens?.refreshSupport && session.sources().length > 0)
       connection.sendRequest("workspace/codeLens/refresh").catch(() => undefined);
   };
@@ -30,6 +33,7 @@ export function reportStatus(session: Session): void {
 }
 
 async function beginProgress({ connection }: Session): Promise<WorkDoneProgressServerReporter | undefined> {
+  let lensRevision = 0;
   const reporter = await connection.window.createWorkDoneProgress().catch(() => undefined);
   reporter?.begin("Replaying migrations");
   return reporter;
@@ -48,6 +52,7 @@ function statusOf(session: Session, busy: boolean): Status {
   const pipelines = alarms.filter(({ connection, pipeline }) => connection === undefined && pipeline !== undefined);
   return {
     busy,
+    revision: session.revision,
     sources: session.sources().map(sourceStatus),
     undecided: session.roots
       .map((root) => ({ root: root.uri, folders: undecidedIn(root).map(({ folder }) => folder || root.name) }))

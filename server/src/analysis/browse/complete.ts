@@ -5,7 +5,7 @@ import { quoteIfNeeded, quoteName } from "../../schema/quote";
 import type { QualifiedName, Table } from "../../schema/table";
 import type { Span } from "../../text/place";
 import { counted } from "../../text/words";
-import { columnTraits } from "./describe";
+import { columnTraits } from "../../schema/describe";
 import { Scope } from "./scope";
 
 export interface Candidate {

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { describeChange } from "../../analysis/browse/describe";
+import { describeChange } from "../../schema/describe";
 import type { LifeEvent } from "../../analysis/browse/lives";
 import { searchHistory } from "../../analysis/browse/search";
 import { allSteps, finalCatalog, type History } from "../../history/history";

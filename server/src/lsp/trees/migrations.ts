@@ -1,5 +1,5 @@
 import type { Row } from "../../../../shared/protocol";
-import { describeChange } from "../../analysis/browse/describe";
+import { describeChange } from "../../schema/describe";
 import { migrationTitle } from "../../analysis/browse/migration-title";
 import type { Step } from "../../history/history";
 import { startOfFile } from "../../text/place";
@@ -36,7 +36,7 @@ function migrationNode(context: SourceContext, step: Step, pending: boolean): No
   const { migration, changes, refused } = step;
   const row = (): Row => {
     const added = root.authors.of(source.analysis.folder?.path ?? "", migration.file);
-    const byline = added && `${added.author}, ${added.date}`;
+    const byline = added && joined(added.date, added.author);
     return {
       label: migrationTitle(migration),
       description: byline ?? counted(changes.length, "change"),

@@ -1,5 +1,5 @@
 import type { Icon, Row } from "../../../../shared/protocol";
-import type { Description } from "../../analysis/browse/describe";
+import type { Description } from "../../schema/describe";
 import type { Finding } from "../../findings/finding";
 import type { Severity } from "../../pipelines/consequence";
 import type { Root } from "../root";

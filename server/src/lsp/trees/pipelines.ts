@@ -38,28 +38,38 @@ function pipelineNode(context: SourceContext, { analysis, prediction, findings }
   return { key: analysis.name, row, children, expanded: context.source.pipelines.length <= FEW };
 }
 
-/** The tables with something to see come first. */
+/** The tables that pending migrations touch come first, and the frozen ones last. */
 function destinationNode(context: SourceContext, tables: readonly DestinationTable[]): Node {
+  const rankOf = (table: DestinationTable): number =>
+    tableLives(context.source.history).get(table.source.id)?.events.at(-1)?.pending
+      ? 0
+      : table.state === "live"
+        ? 1
+        : 2;
   const children = (): Node[] =>
     tables
-      .map((table) => ({ table, remark: remarkOn(table) }))
-      .sort((a, b) => Number(b.remark !== "") - Number(a.remark !== "") || a.table.name.localeCompare(b.table.name))
-      .map(({ table, remark }) => ({
-        key: table.name,
-        row: () => ({
-          label: table.name,
-          description: remark || "live",
-          icon: { id: "table", color: remark === "" ? undefined : ATTENTION },
-          location: lastChangeOf(context, table),
-        }),
-        children: () => table.columns.map((column) => columnNode(context, table, column)),
-      }));
+      .map((table) => ({ table, rank: rankOf(table) }))
+      .sort((a, b) => a.rank - b.rank || a.table.name.localeCompare(b.table.name))
+      .map(({ table }) => tableNode(context, table));
   const row = (): Row => ({
     label: "Destination",
     description: counted(tables.length, "table"),
     icon: { id: "database" },
   });
   return { key: "destination", row, children };
+}
+
+function tableNode(context: SourceContext, table: DestinationTable): Node {
+  const row = (): Row => {
+    const remark = remarkOn(table);
+    return {
+      label: table.name,
+      description: remark || "live",
+      icon: { id: "table", color: remark === "" ? undefined : ATTENTION },
+      location: lastChangeOf(context, table),
+    };
+  };
+  return { key: table.name, row, children: () => table.columns.map((column) => columnNode(context, table, column)) };
 }
 
 function remarkOn(table: DestinationTable): string {

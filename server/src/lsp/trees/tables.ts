@@ -1,5 +1,5 @@
 import type { Row } from "../../../../shared/protocol";
-import { columnTraits, describeChange } from "../../analysis/browse/describe";
+import { columnTraits, describeChange } from "../../schema/describe";
 import { columnLives, type ColumnLife, type LifeEvent } from "../../analysis/browse/lives";
 import { migrationTitle } from "../../analysis/browse/migration-title";
 import { searchHistory, type HistoryMatch } from "../../analysis/browse/search";

@@ -1,8 +1,8 @@
-import { displayName } from "../../schema/catalog";
-import type { Change, ColumnChange, ObjectChange, RowChange, TableChange } from "../../schema/change";
-import type { DialectName } from "../../schema/dialect-name";
-import { primaryKeyOf, type Column, type Constraint, type Index, type Table } from "../../schema/table";
-import { counted } from "../../text/words";
+import { displayName } from "./catalog";
+import type { Change, ColumnChange, ObjectChange, RowChange, TableChange } from "./change";
+import type { DialectName } from "./dialect-name";
+import { primaryKeyOf, type Column, type Constraint, type Index, type Table } from "./table";
+import { counted } from "../text/words";
 
 /** A change in one line: `summary` says what happens to which object, and `detail` may be empty. */
 export interface Description {
