@@ -63,11 +63,18 @@ describe("what MySQL statements change", () => {
     assert.deepEqual(triggers, [{ name: "g", events: ["update"], assigns: ["length"] }]);
   });
 
-  it("keeps both types where a conversion rests on the server's default character set", async () => {
-    const { catalog } = await replayed("mysql", [TABLES, "ALTER TABLE docks CONVERT TO CHARACTER SET utf8mb4"]);
-    const { type, alternativeType } = findTable(catalog, { schema: null, name: "docks" }).columns[1];
-    assert.deepEqual([type, alternativeType], ["mediumtext", "text"]);
-  });
+  for (const [clause, types] of [
+    ["CONVERT TO CHARACTER SET utf8mb4", ["mediumtext", "text"]],
+    ["CONVERT TO CHARACTER SET utf8", ["text", "mediumtext"]],
+    ["CONVERT TO CHARACTER SET latin1", ["text", undefined]],
+    ["MODIFY name text(20000)", ["mediumtext", "text"]],
+    ["MODIFY name text(20000) CHARSET latin1", ["text", undefined]],
+  ])
+    it(`keeps each type that the server's default character set may give: ${clause}`, async () => {
+      const { catalog } = await replayed("mysql", [TABLES, `ALTER TABLE docks ${clause}`]);
+      const { type, alternativeType } = findTable(catalog, { schema: null, name: "docks" }).columns[1];
+      assert.deepEqual([type, alternativeType], types);
+    });
 });
 
 const NAMES: [name: string, sql: string, tables: object, database?: string][] = [

@@ -27,10 +27,12 @@ export function buildColumn(execution: Execution, table: Table, definition: Colu
   requireShortName(execution, name);
   const encoding = encodingOf(execution, table, definition);
   const type = spellType(definition.type, encoding.characterSet, isMariadb(execution));
+  const narrowest = spellType(definition.type, encoding.characterSet ?? "latin1", isMariadb(execution));
   const { generated, period } = definition;
   const column: NewColumn = {
     name,
     type,
+    alternativeType: narrowest === type ? undefined : narrowest,
     nullable: definition.nullable ?? true,
     identity: definition.autoIncrement ? "by default" : undefined,
     touchedOnUpdate: definition.touchedOnUpdate,

@@ -100,7 +100,7 @@ function parseDefinition(cursor: Cursor, written: DottedNameAt): Builder {
     else if (draft.table.columns.length === 0) refuse(execution, "noColumns", `${name.name} needs a column.`);
     completeTable(draft, { clauses, options }, draft.table);
     checkWholeTable(draft, written.span);
-    const table = { ...draft.table, uncertain: undefined };
+    const table = { ...draft.table, uncertain: draft.table.temporary && draft.table.uncertain };
     execution.putTable(table);
     if (shape) execution.record({ kind: "insertRows", table });
     if (!isKnown) execution.doubt(table, "the types of its columns come from a query");

@@ -107,7 +107,7 @@ function parseSize(cursor: Cursor, base: string): Pick<DataType, "length" | "sca
   if (!cursor.at("(") || TAKES_NO_LENGTH.test(base)) return {};
   const hasScale = base === "decimal" || base === "float" || base === "double";
   return cursor.parenthesized(() => ({
-    length: cursor.number(),
+    length: Math.trunc(cursor.number()),
     scale: hasScale && cursor.accept(",") ? cursor.number() : undefined,
   }));
 }
@@ -183,8 +183,8 @@ function smallestHolding(family: string, bytes: number): string {
 }
 
 /**
- * CONVERT TO widens a text column until it holds as many characters as before. A column in the server's default
- * character set is widened only if that one is narrower, as the conversion suggests: the other outcome is kept too.
+ * CONVERT TO widens a text column until it holds as many characters as before. The server's default character set is
+ * taken for utf8mb3, the one most often converted from, and the outcome under another default is kept too.
  */
 export function convertColumn(column: Column, { characterSet, collation }: Encoding): Column {
   if (!holdsCharacters(baseOf(column.type))) return { ...column, characterSet: undefined };
@@ -193,8 +193,15 @@ export function convertColumn(column: Column, { characterSet, collation }: Encod
   const converted = { ...column, characterSet, collation };
   const size = LARGE_SIZES.find(({ prefix }) => column.type === `${prefix}text`);
   if (!size || characterSet === undefined) return converted;
-  const characters = Math.floor(size.bytes / bytesPerCharacter(column.characterSet ?? "latin1"));
-  const type = smallestHolding("text", Math.max(size.bytes, characters * bytesPerCharacter(characterSet)));
-  const restsOnDefault = column.characterSet === undefined && type !== column.type;
-  return { ...converted, type, alternativeType: restsOnDefault ? column.type : column.alternativeType };
+  const widenedFrom = (source: string): string => {
+    const characters = Math.floor(size.bytes / bytesPerCharacter(source));
+    return smallestHolding("text", Math.max(size.bytes, characters * bytesPerCharacter(characterSet)));
+  };
+  if (column.characterSet !== undefined) return { ...converted, type: widenedFrom(column.characterSet) };
+  const type = widenedFrom("utf8mb3");
+  return {
+    ...converted,
+    type,
+    alternativeType: ["latin1", "utf8mb4"].map(widenedFrom).find((other) => other !== type),
+  };
 }
