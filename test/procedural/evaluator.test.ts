@@ -165,7 +165,8 @@ function expressionsFor(kind) {
         shaped(isPostgres ? "(? || ?)" : "concat(?, ?)", text, text),
         shaped("concat_ws('-', ?, ?)", text, number),
         shaped("upper(?)", text),
-        shaped("replace(?, ?, ?)", text, text, text),
+        // MariaDB ignores a null replacement that it has no use for.
+        shaped("replace(?, ?, coalesce(?, ''))", text, text, text),
         shaped("left(?, ?)", text, number),
         shaped("right(?, ?)", text, number),
         shaped("substr(?, ?, 2)", text, number),

@@ -88,6 +88,11 @@ describe("T-SQL programs", () => {
       "Id Title AuthorId B",
     ],
     [
+      "other system procedures",
+      "EXEC sp_getapplock @Resource = 'x', @LockMode = 'Exclusive' ALTER TABLE Book ADD A int",
+      "Id Title AuthorId A",
+    ],
+    [
       "a message is no error",
       "RAISERROR('working', 10, 1) WITH NOWAIT PRINT 'done' ALTER TABLE Book ADD A int",
       "Id Title AuthorId A",

@@ -7,6 +7,7 @@ import { literal, type Call, type Expression } from "../syntax/ast";
 import { ParseError } from "../syntax/cursor";
 import { doubtTablesIn } from "../unreadable";
 import type { Frame } from "./frame";
+import { CHANGES_SCHEMA } from "./grammar/tsql";
 import { readExpression } from "./grammar/reading";
 import { inFrame, runToEnd, withOwnLocals } from "./interpreter";
 import { valueOf } from "./query/evaluate";
@@ -105,7 +106,7 @@ function callSystemProcedure(frame: Frame, call: Call, args: readonly Value[]): 
     return call.names?.[at] === undefined ? text : `${call.names[at]} = ${text}`;
   });
   const { place } = frame.execution;
-  if (/^sp_\w+$/i.test(call.name))
+  if (CHANGES_SCHEMA.test(call.name))
     frame.execution.nested(
       () => place,
       () => runSql(frame, `EXEC ${call.name} ${spelled.join(", ")}`, 0),

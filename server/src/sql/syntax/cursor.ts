@@ -5,7 +5,7 @@ import type { NameAt } from "../tables";
 import { Scanner, type Token } from "./scanner";
 
 /** How deep blocks, subqueries and expressions may nest. */
-export const MAX_NESTING = 200;
+const MAX_NESTING = 200;
 
 export class ParseError extends Error {
   constructor(

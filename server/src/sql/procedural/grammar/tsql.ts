@@ -10,6 +10,8 @@ import { skipRest, skipSimpleStatement } from "./tsql-extent";
 /** `RAISERROR` below this severity only prints. */
 const ERROR_SEVERITY = 11;
 const USER_ERROR = 50_000;
+/** The system procedures that the dialect runs. The others change nothing that we follow. */
+export const CHANGES_SCHEMA = /^sp_(?:rename|addtype)$/i;
 
 export function parseBatch(sql: string): Step[] {
   const cursor = new Cursor("sqlserver", sql);
@@ -207,7 +209,7 @@ function parseExec(cursor: Cursor): Action {
   if (!called) return selecting({ kind: "unread", text: sql }, status);
   // The dialect places these on their own arguments, which it can only where no variable has to be filled in.
   const isDialects =
-    /^sp_(?:rename|refresh|\w+property)/i.test(called.name) && status.length === 0 && !/@\w+\s*(?:,|$)/.test(text);
+    CHANGES_SCHEMA.test(called.name) && status.length === 0 && called.args.every(({ kind }) => kind === "literal");
   if (isDialects) return { kind: "sql", sql, into: [] };
   const span = cursor.spanFrom(start);
   return {

@@ -202,8 +202,10 @@ export const FUNCTIONS: BuiltIns = {
   array_remove: onArray((items, [unwanted = null]) =>
     isKnown([items, unwanted]) ? items.filter((item) => item !== unwanted) : UNKNOWN,
   ),
-  array_position: onArray((items, [wanted = null], frame) =>
-    isKnown([items, wanted]) ? items.findIndex((item) => equals(frame, item, wanted) === true) + 1 || null : UNKNOWN,
+  array_position: onArray((items, [wanted = null, start = 1], frame) =>
+    isKnown([items, wanted, start])
+      ? items.findIndex((item, at) => at + 1 >= numberOf(start) && equals(frame, item, wanted) === true) + 1 || null
+      : UNKNOWN,
   ),
   // The year's first digit keeps the name of a dated partition apart from those of its parent's neighbours.
   to_char: ([value = null, format = null]) => {
