@@ -27,7 +27,7 @@ export class PreviewPanel implements Disposable {
     private readonly extension: Uri,
   ) {
     this.subscriptions = Disposable.from(
-      server.onStatus(({ busy }) => busy || this.follow(activeUri())),
+      server.onRevision(() => this.follow(activeUri())),
       window.onDidChangeActiveTextEditor(() => this.follow(activeUri())),
     );
   }

@@ -34,8 +34,8 @@ export class SchemaDocuments implements Disposable {
         provideTextDocumentContent: (uri) =>
           server.client.sendRequest(schemaRequest, JSON.parse(uri.query) as SchemaPoint),
       }),
-      server.onStatus(({ busy }) => {
-        for (const { uri } of workspace.textDocuments) if (!busy && uri.scheme === SCHEME) this.changed.fire(uri);
+      server.onRevision(() => {
+        for (const { uri } of workspace.textDocuments) if (uri.scheme === SCHEME) this.changed.fire(uri);
       }),
     );
   }

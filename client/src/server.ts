@@ -19,6 +19,9 @@ export class Server implements Disposable {
   status: Status | undefined;
   private readonly statusChanged = new EventEmitter<Status>();
   readonly onStatus = this.statusChanged.event;
+  private readonly revised = new EventEmitter<void>();
+  /** The history or the findings may have changed. */
+  readonly onRevision = this.revised.event;
   private readonly subscriptions: Disposable[];
 
   constructor(
@@ -28,13 +31,21 @@ export class Server implements Disposable {
     this.client = languageClient(context);
     this.subscriptions = [
       this.statusChanged,
-      this.client.onNotification(statusNotification, (status) => this.statusChanged.fire((this.status = status))),
+      this.revised,
+      this.client.onNotification(statusNotification, (status) => this.take(status)),
       this.client.onRequest(passwordRequest, async (login) => (await connections.password(login)) ?? null),
       this.client.onDidChangeState(({ newState }) => newState === State.Running && this.sendConnections()),
       workspace.onDidChangeConfiguration(
         (event) => event.affectsConfiguration("schemaDrift") && this.sendConnections(),
       ),
     ];
+  }
+
+  private take(status: Status): void {
+    const isRevised = status.revision !== this.status?.revision;
+    this.status = status;
+    this.statusChanged.fire(status);
+    if (isRevised) this.revised.fire();
   }
 
   async sendConnections(): Promise<void> {

@@ -6,11 +6,9 @@ import { Tree, type Element, type RowElement } from "./tree";
 /** The History, Drift and Pipelines views. */
 export class Sidebar implements Disposable {
   private readonly history: Tree;
-  private readonly pipelines: Tree;
   private readonly drift: Tree;
-  private revision: number | undefined;
   private readonly views: Readonly<Record<"history" | "drift" | "pipelines", TreeView<Element>>>;
-  private readonly subscription: Disposable;
+  private readonly subscriptions: readonly Disposable[];
 
   readonly commands = {
     historyByMigration: () => this.showHistory("migrations"),
@@ -23,20 +21,24 @@ export class Sidebar implements Disposable {
 
   constructor(private readonly server: Server) {
     this.history = new Tree(server, "migrations");
-    this.pipelines = new Tree(server, "pipelines");
+    const pipelines = new Tree(server, "pipelines");
     this.drift = new Tree(server, "drift");
     const view = (name: string, treeDataProvider: Tree): TreeView<Element> =>
       window.createTreeView(`schemaDrift.${name}`, { treeDataProvider });
     this.views = {
       history: view("history", this.history),
       drift: view("drift", this.drift),
-      pipelines: view("pipelines", this.pipelines),
+      pipelines: view("pipelines", pipelines),
     };
-    this.subscription = server.onStatus((status) => this.update(status));
+    this.subscriptions = [
+      server.onStatus((status) => this.update(status)),
+      server.onRevision(() => this.history.refresh()),
+      server.onRevision(() => pipelines.refresh()),
+    ];
     this.showHistory("migrations");
   }
 
-  private update({ busy, revision, sources, undecided, alarms }: Status): void {
+  private update({ busy, sources, undecided, alarms }: Status): void {
     const found = sources.length > 0 ? "sources" : undecided.length > 0 ? "undecided" : busy ? undefined : "nothing";
     void commands.executeCommand("setContext", "schemaDrift.found", found);
     void commands.executeCommand("setContext", "schemaDrift.undecided", undecided.length > 0);
@@ -44,10 +46,6 @@ export class Sidebar implements Disposable {
     this.views.drift.badge = badge(alarms.drift, "on live databases");
     this.views.pipelines.badge = badge(alarms.pipelines, "for pipelines");
     this.drift.refresh();
-    if (revision === this.revision) return;
-    this.revision = revision;
-    this.history.refresh();
-    this.pipelines.refresh();
   }
 
   private showHistory(tree: "migrations" | "tables", search?: string): void {
@@ -86,7 +84,7 @@ export class Sidebar implements Disposable {
   }
 
   dispose(): void {
-    Disposable.from(this.subscription, ...Object.values(this.views)).dispose();
+    Disposable.from(...this.subscriptions, ...Object.values(this.views)).dispose();
   }
 }
 

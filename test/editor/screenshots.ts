@@ -13,10 +13,10 @@ async function main() {
     "workbench.colorTheme": "Dark Modern",
     "window.commandCenter": false,
     "breadcrumbs.enabled": false,
-    "schemaDrift.pollInterval": 1,
+    "window.title": "${rootName}",
   });
   const { page } = editor;
-  async function shoot(name, clip) {
+  async function shoot(name, clip?) {
     // Animations end, and squiggles are drawn.
     await sleep(1500);
     await page.screenshot({ path: join(PROJECT_ROOT, `docs/images/${name}.png`), clip });
@@ -28,21 +28,24 @@ async function main() {
     await editor.answer("Password for reader", PASSWORD);
     await editor.row("Drift", "no drift").waitFor();
 
-    await editor.open(PENDING, "amount_eur");
-    await editor.quickFix("Backfill");
-    await shoot("quick-fix");
-    await page.keyboard.press("Escape");
-
+    await editor.expand("Pipelines", "masked-copy");
+    await editor.expand("Pipelines", "analytics");
+    await editor.open(PENDING, "ALTER amount_eur");
     await editor.command("schemaDrift.preview");
     await editor.webview.getByText("Old row").first().waitFor();
     await shoot("editor");
+    await editor.quickFix("Backfill");
+    await shoot("quick-fix", { x: 348, y: 30, width: 800, height: 330 });
+    await page.keyboard.press("Escape");
 
     await editor.closeAll();
     await editor.configure("workbench.colorTheme", "Light Modern");
     await query(server.url, "ALTER TABLE products ADD discount int");
+    await editor.command("schemaDrift.refresh");
     await editor.row("Drift", "products.discount").waitFor();
     await editor.rowAction("History", "V12__", "Show Schema Changes", editor.diffEditor);
     await editor.command("schemaDrift.search", "orders.amount");
+    await editor.row("History", "Rename amount").waitFor();
     await shoot("history");
   } finally {
     await editor.close();
