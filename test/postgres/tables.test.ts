@@ -36,6 +36,7 @@ judgedCases("PostgreSQL columns and types", {
     CREATE TYPE mood AS ENUM ('ok');
     /* 42704 */ CREATE TABLE t (at timestampz);
     /* 42704 */ CREATE TABLE t (a moood);
+    /* 42704 */ CREATE TABLE t (at datetime);
     /* 42601 */ CREATE TABLE t (a text(3));
     /* 22023 */ CREATE TABLE t (a varchar(0));
     DROP TYPE mood;

@@ -1,11 +1,13 @@
 // What every dialect does to a table in the same way.
 import { dependentsOf, displayName, findColumn, findTable, keyOf, type Catalog } from "../schema/catalog";
+import type { DialectName } from "../schema/dialect-name";
+import { quoteIfNeeded } from "../schema/quote";
 import type { Column, Expression, QualifiedName, Table } from "../schema/table";
 import { didYouMean, nearMiss } from "../text/near-miss";
 import type { Span } from "../text/place";
 import type { Execution } from "./execution";
+import { withNameReplaced } from "./names-in-sql";
 import type { RefusalDetails } from "./refusal";
-import { quoteIfNeeded } from "../schema/quote";
 
 /** A name as a statement spells it, once unquoted and folded. */
 export interface NameAt {
@@ -104,7 +106,7 @@ export function renameTable(execution: Execution, table: Table, { schema, name }
 /** Renames the column, and follows it in every key, index, trigger and view that names it. */
 export function renameColumn(execution: Execution, table: Table, from: string, to: string): void {
   const follow = (names: readonly string[]): string[] => names.map((name) => (name === from ? to : name));
-  execution.putTable(withColumnRenamed(table, from, to));
+  execution.putTable(withColumnRenamed(execution.catalog.dialect, table, from, to));
   const isTarget = (name: QualifiedName): boolean => findTable(execution.catalog, name)?.id === table.id;
   for (const dependent of dependentsOf(execution.catalog, table)) {
     const { constraints, view } = dependent;
@@ -125,11 +127,17 @@ export function renameColumn(execution: Execution, table: Table, from: string, t
   }
 }
 
-/** Follows the name inside the table alone. An expression's `sql` keeps the old name; its `columns` follow. */
-export function withColumnRenamed(table: Table, from: string, to: string): Table {
+/** Follows the name inside the table alone.  */
+function withColumnRenamed(dialect: DialectName, table: Table, from: string, to: string): Table {
   const rename = (name: string): string => (name === from ? to : name);
   const inExpression = <T extends Expression>(expression: T | undefined): T | undefined =>
-    expression?.columns?.includes(from) ? { ...expression, columns: expression.columns.map(rename) } : expression;
+    expression?.columns?.includes(from)
+      ? {
+          ...expression,
+          sql: withNameReplaced(dialect, expression.sql, from, to),
+          columns: expression.columns.map(rename),
+        }
+      : expression;
   return {
     ...table,
     columns: table.columns.map((column) =>
@@ -152,6 +160,10 @@ export function withColumnRenamed(table: Table, from: string, to: string): Table
       where: inExpression(index.where),
     })),
     triggers: table.triggers.map((trigger) => ({ ...trigger, columns: trigger.columns?.map(rename) })),
-    partitionKey: table.partitionKey && { ...table.partitionKey, columns: table.partitionKey.columns.map(rename) },
+    partitionKey: table.partitionKey && {
+      ...table.partitionKey,
+      columns: table.partitionKey.columns.map(rename),
+      sql: table.partitionKey.sql && withNameReplaced(dialect, table.partitionKey.sql, from, to),
+    },
   };
 }

@@ -1,80 +1,18 @@
 // The clauses of ALTER TABLE that work on one column.
-import type { AlterTableCmd, ColumnDef } from "libpg-query";
+import type { ColumnDef } from "libpg-query";
 import { primaryKeyOf, type Column, type Table } from "../../schema/table";
-import type { Span } from "../../text/place";
 import type { Execution } from "../execution";
-import { requireColumn, requireFreeColumnName, withColumn, withNewColumn } from "../tables";
-import { cannotAssign, cannotCast } from "./casts";
-import {
-  bareColumn,
-  collationOf,
-  requireIdentityType,
-  requireRoomForColumn,
-  withColumnOptions,
-  withGeneration,
-  withIdentity,
-} from "./columns";
-import { Removal, viewsReading } from "./dependencies";
-import { readDefault, readExpression, rowExpressionType, SYSTEM_COLUMNS } from "./expressions";
-import { keysReferringTo, requireComparable } from "./foreign-keys";
+import { requireFreeColumnName, withColumn, withNewColumn } from "../tables";
+import { changeColumn, columnOf, forbid, requireNoChildren, requireUntyped, type Clause } from "./clause";
+import { bareColumn, requireRoomForColumn, withColumnOptions, withGeneration, withIdentity } from "./columns";
+import { Removal } from "./dependencies";
+import { readDefault } from "./expressions";
 import { uniqueKeysOf } from "./indexes";
 import { withInheritedColumn, withOneParentLess } from "./inheritance";
 import { nodeOf, optionText } from "./nodes";
-import { publicationsListing } from "./publications";
-import { refuse, shown, type Condition } from "./refusals";
+import { refuse, shown } from "./refusals";
 import { childrenOf, familyOf, latest, parentsOf } from "./relations";
-import { LITERAL } from "./result-types";
 import { removeSequence, sequencesOwnedBy } from "./sequences";
-import type { Context } from "./source";
-import { declaredType } from "./type-names";
-
-/** One clause at work. */
-export interface Clause extends Context {
-  /** As the clauses before this one left it. */
-  readonly table: Table;
-  /** As it was before the statement, which is what USING reads. */
-  readonly original: Table;
-  readonly command: AlterTableCmd;
-  readonly span: Span;
-  /** ONLY: the children are left alone. */
-  readonly only: boolean;
-}
-
-export function columnOf({ execution, source, table, command: { name = "" }, span }: Clause): Column {
-  if (SYSTEM_COLUMNS.has(name) && table.kind !== "view")
-    refuse(execution, "feature_not_supported", `The system column ${name} cannot be changed.`, table, name);
-  return requireColumn(execution, table, source.nameIn(name, span));
-}
-
-function forbid({ execution, table, command }: Clause, condition: Condition, problem: string): never {
-  return refuse(execution, condition, `${shown(table)}.${command.name ?? ""} ${problem}.`, table, command.name);
-}
-
-/** Changes the column in the table and, without ONLY, in all that descend from it. */
-function changeColumn(
-  { execution, table, only }: Clause,
-  { name }: Column,
-  change: (column: Column, owner: Table) => Column,
-): void {
-  for (const member of only ? [table] : familyOf(execution.catalog, table)) {
-    const column = member.columns.find((other) => other.name === name);
-    if (column) execution.putTable(withColumn(member, change(column, member)));
-  }
-}
-
-export function requireNoChildren({ execution, table, only }: Clause): void {
-  if (only && childrenOf(execution.catalog, table).length > 0)
-    refuse(
-      execution,
-      "invalid_table_definition",
-      `The children of ${shown(table)} must change too, so ONLY cannot be used.`,
-      table,
-    );
-}
-
-function requireUntyped({ execution, table }: Clause): void {
-  if (table.ofType) refuse(execution, "wrong_object_type", `The columns of ${shown(table)} follow its type.`, table);
-}
 
 /** Returns whether it was added. */
 export function addColumn(clause: Clause, definition: ColumnDef): boolean {
@@ -138,74 +76,6 @@ export function dropColumn(clause: Clause): void {
     if (own) removal.column(latest(execution, owner), own);
   };
   dropFrom(table);
-}
-
-export function retypeColumn(clause: Clause): void {
-  const { execution, table, command } = clause;
-  const definition = nodeOf(command.def, "ColumnDef") ?? {};
-  requireUntyped(clause);
-  if (definition.raw_default) readExpression(clause, definition.raw_default, clause.span, clause.original);
-  const column = columnOf(clause);
-  if (column.inherited) forbid(clause, "invalid_table_definition", "is inherited: change it in the parent");
-  const type = declaredType(clause, definition.typeName);
-  if (/^(?:small|big)?serial[248]?$/.test(type))
-    forbid(clause, "undefined_object", `cannot become ${type}, which is only a shorthand for new columns`);
-  if (column.identity) requireIdentityType(execution, table, { ...column, type });
-  requireConvertible(clause, column, definition, type);
-  requireNoChildren(clause);
-  changeColumn(clause, column, (own, owner) => {
-    requireUnused({ ...clause, table: owner }, own);
-    const { type: defaultType } = own.default ?? {};
-    if (defaultType !== undefined && cannotAssign(execution.catalog, defaultType, type))
-      forbid(
-        clause,
-        "datatype_mismatch",
-        `has a default that cannot become ${type}: drop the default first, and set it again afterwards`,
-      );
-    return { ...own, type, collation: collationOf(definition) };
-  });
-}
-
-function requireConvertible(clause: Clause, column: Column, { raw_default: using }: ColumnDef, type: string): void {
-  const { execution, original: table } = clause;
-  if (using && column.generated) forbid(clause, "invalid_column_definition", "is generated, so it takes no USING");
-  const cast = nodeOf(using, "TypeCast");
-  const given = using
-    ? rowExpressionType(execution, using, table)
-    : table.columns.find(({ id }) => id === column.id)?.type;
-  const before = cast && rowExpressionType(execution, cast.arg, table);
-  if (given === undefined || given === LITERAL) return;
-  if (before !== undefined && cannotCast(execution.catalog, before, given))
-    forbid(clause, "cannot_coerce", `cannot be cast from ${before} to ${given}`);
-  if (cannotAssign(execution.catalog, given, type))
-    forbid(clause, "datatype_mismatch", `cannot go from ${given} to ${type} by itself: say how, with a cast in USING`);
-}
-
-function requireUnused(clause: Clause, column: Column): void {
-  const { execution, table } = clause;
-  const { name } = column;
-  if (table.partitionKey?.columns.includes(name)) forbid(clause, "invalid_table_definition", "is in the partition key");
-  const [user] = [
-    ...viewsReading(execution, table, name)
-      .filter(({ uncertain }) => !uncertain)
-      .map((view) => `the ${view.kind} ${shown(view)}`),
-    ...table.columns
-      .filter(({ generated }) => generated?.columns?.includes(name))
-      .map((other) => `the generated column ${other.name}`),
-    ...table.triggers.filter(({ columns }) => columns?.includes(name)).map((trigger) => `the trigger ${trigger.name}`),
-    ...publicationsListing(execution.catalog, table, column).map(
-      (publication) => `the publication ${publication.name}`,
-    ),
-  ];
-  if (user !== undefined) forbid(clause, "feature_not_supported", `cannot change its type while ${user} uses it`);
-}
-
-/** The server makes the foreign keys again once every type has changed. */
-export function recheckKeys({ execution, table, command: { name = "" } }: Clause): void {
-  for (const constraint of table.constraints)
-    if (constraint.references && constraint.columns.includes(name)) requireComparable(execution, table, constraint);
-  for (const { from, constraint, references } of keysReferringTo(execution.catalog, table))
-    if (references.columns.includes(name)) requireComparable(execution, from, constraint);
 }
 
 export function changeDefault(clause: Clause): void {

@@ -1,21 +1,19 @@
 // The clauses of ALTER TABLE that work on constraints, triggers and the table as a whole.
-import type { AlterTableCmd, AlterTableStmt, IndexStmt } from "libpg-query";
 import { findTable } from "../../schema/catalog";
-import type { Constraint, Table } from "../../schema/table";
-import { dropNotNull, requireNoChildren, requirePartitionsNotNull, type Clause } from "./alter-column";
+import type { Constraint } from "../../schema/table";
+import { dropNotNull, requirePartitionsNotNull } from "./alter-column";
+import { requireNoChildren, type Clause } from "./clause";
 import type { WrittenConstraint } from "./columns";
 import { columnOfNotNull, findConstraint, refuseUnknownConstraint, withWrittenConstraint } from "./constraints";
 import { Removal } from "./dependencies";
 import { keysReferringTo } from "./foreign-keys";
-import { lookUpIndexOwner, readIndex, uniqueKeysOf, withIndex } from "./indexes";
+import { uniqueKeysOf } from "./indexes";
 import { attach, detach, passDown, replacing } from "./inheritance";
 import { relationExists } from "./names";
-import { nameParts, dottedName, nodeOf, relationName } from "./nodes";
+import { dottedName, nameParts, nodeOf } from "./nodes";
 import { refuse, refuseMissing, shown } from "./refusals";
 import { lookUpTable, requireKind } from "./relations";
-import { hasIndexNamed, resolveIndexOwner, resolveType } from "./search-path";
-import { requireNoTransaction } from "./session";
-import type { Context } from "./source";
+import { hasIndexNamed, resolveType } from "./search-path";
 import { requireTrigger } from "./triggers";
 
 export function addConstraint(clause: Clause, written: WrittenConstraint): void {
@@ -175,48 +173,4 @@ export function changeParent(clause: Clause): void {
 export function changeTypeFollowed({ execution, table, command }: Clause): void {
   const type = command.def && resolveType(execution, dottedName(nameParts(command.def)));
   execution.putTable({ ...table, ofType: type && { schema: type.schema, name: type.name } });
-}
-
-export function createIndex(context: Context, statement: IndexStmt): void {
-  const { execution } = context;
-  const { relation, idxname, concurrent, if_not_exists } = statement;
-  if (concurrent) requireNoTransaction(execution, "CREATE INDEX CONCURRENTLY");
-  const table = lookUpTable(context, relation);
-  if (!table) return;
-  requireKind(execution, table, "table", "materialized view");
-  if (concurrent && table.partitionKey)
-    refuse(
-      execution,
-      "feature_not_supported",
-      `The partitioned table ${shown(table)} cannot be indexed concurrently.`,
-      table,
-    );
-  execution.clause(context.source.whole, () => {
-    const index = readIndex(context, table, statement);
-    if (if_not_exists && relationExists(execution.catalog, { schema: table.schema, name: idxname ?? "" })) return;
-    const changed = withIndex(execution, table, index, idxname);
-    execution.putTable(changed);
-    const added = changed.indexes.at(-1);
-    if (added && table.partitionKey && relation?.inh) passDown(execution, changed, added);
-  });
-}
-
-/** Of ALTER INDEX, only ATTACH PARTITION changes the catalog. */
-export function alterIndex(
-  context: Context,
-  { relation, missing_ok }: AlterTableStmt,
-  commands: readonly AlterTableCmd[],
-): void {
-  const { execution } = context;
-  const name = relationName(nodeOf(commands[0]?.def, "PartitionCmd")?.name);
-  const child: Table | undefined = resolveIndexOwner(execution, name);
-  if (!child) return;
-  lookUpIndexOwner(context, relationName(relation), missing_ok);
-  execution.putTable({
-    ...child,
-    indexes: child.indexes.map((index) =>
-      index.name === name.name ? { ...index, parentIndex: relation?.relname } : index,
-    ),
-    constraints: child.constraints.map((key) => (key.name === name.name ? { ...key, inherited: true } : key)),
-  });
 }

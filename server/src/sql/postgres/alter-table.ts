@@ -1,21 +1,22 @@
 // The server runs the clauses of one ALTER TABLE in passes, not in the order written: all the drops come first.
 import type { AlterTableCmd, AlterTableStmt, AlterTableType, ColumnDef } from "libpg-query";
-import type { Table } from "../../schema/table";
 import type { Span } from "../../text/place";
 import * as columns from "./alter-column";
-import type { Clause } from "./alter-column";
 import * as members from "./alter-members";
+import { columnOf, type Clause } from "./clause";
 import { constraintsOf, type WrittenConstraint } from "./columns";
 import { alterAttributes } from "./composites";
 import { isKey } from "./constraints";
 import { distinctKeys } from "./create-table";
+import { alterIndex } from "./index-statements";
 import { nodeOf, nodesOf, relationName } from "./nodes";
 import { attachPartition, detachPartition } from "./partitions";
 import { refuse, shown } from "./refusals";
-import { isOtherRelation, latest, lookUpTable, requireKind } from "./relations";
+import { isOtherRelation, latest, lookUpTable, relationKind, requireKind } from "./relations";
+import { recheckKeys, retypeColumn } from "./retype-column";
+import { resolveTable } from "./search-path";
 import type { Context } from "./source";
 import { skipTrivia } from "./tokens";
-import { resolveTable } from "./search-path";
 
 const PASSES = [
   "drop",
@@ -40,19 +41,8 @@ interface Step {
   readonly span: Span;
 }
 
-const RELATION_KINDS: Readonly<Record<string, Table["kind"]>> = {
-  OBJECT_VIEW: "view",
-  OBJECT_MATVIEW: "materialized view",
-  OBJECT_FOREIGN_TABLE: "foreign table",
-};
-
-/** The kind that `ALTER VIEW`, `DROP MATERIALIZED VIEW` and the like insist on. */
-export function relationKind(objectType: string | undefined): Table["kind"] | undefined {
-  return RELATION_KINDS[objectType ?? ""];
-}
-
 const namesColumn: Action = (clause) => {
-  if (clause.command.name !== undefined) columns.columnOf(clause);
+  if (clause.command.name !== undefined) columnOf(clause);
 };
 
 const ACTIONS: Partial<Record<AlterTableType, readonly [Pass, Action]>> = {
@@ -103,7 +93,7 @@ export function alterTable(context: Context, statement: AlterTableStmt): void {
   const { relation, objtype, missing_ok } = statement;
   const commands = nodesOf(statement.cmds, "AlterTableCmd");
   if (objtype === "OBJECT_TYPE") return alterAttributes(context, relation, commands);
-  if (objtype === "OBJECT_INDEX") return members.alterIndex(context, statement, commands);
+  if (objtype === "OBJECT_INDEX") return alterIndex(context, statement, commands);
   const needsTable = commands.some(({ subtype = "" }) => NEEDS_A_TABLE.test(subtype));
   // ALTER TABLE also sets the owner of a sequence or an index.
   const name = relationName(relation);
@@ -160,8 +150,8 @@ function schedule(steps: Step[], command: AlterTableCmd, span: Span): void {
     add("recheck", () => addConstraint({ node: nodeOf(command.def, "Constraint") ?? {} }));
   } else if (command.subtype === "AT_ColumnDefault") add(command.def ? "default" : "drop", columns.changeDefault);
   else if (command.subtype === "AT_AlterColumnType") {
-    add("retype", columns.retypeColumn);
-    add("recheck", columns.recheckKeys);
+    add("retype", retypeColumn);
+    add("recheck", recheckKeys);
   } else {
     const known = command.subtype && ACTIONS[command.subtype];
     if (known) add(...known);

@@ -15,7 +15,7 @@ import { requireFreeName } from "./relations";
 import { hasIndexNamed } from "./search-path";
 import type { Context } from "./source";
 
-export type Unnamed = Omit<Constraint, "name">;
+type Unnamed = Omit<Constraint, "name">;
 
 export function isKey({ contype }: ConstraintNode): boolean {
   return contype === "CONSTR_PRIMARY" || contype === "CONSTR_UNIQUE" || contype === "CONSTR_EXCLUSION";

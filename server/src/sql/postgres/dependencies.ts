@@ -12,18 +12,18 @@ import {
 } from "../../schema/table";
 import type { Execution } from "../execution";
 import { withColumn } from "../tables";
+import { findConstraint } from "./constraints";
 import { sameUse, signatureOf, usesOf } from "./expressions";
 import { keyBehind, keysReferringTo, type IncomingKey } from "./foreign-keys";
 import { columnsOfIndex } from "./indexes";
 import { inheritedCopy, replacing } from "./inheritance";
 import { publicationsListing, unpublish } from "./publications";
 import { refuse, shown } from "./refusals";
-import { childrenOf, familyOf, latest, parentsOf } from "./relations";
+import { childrenOf, familyOf, latest, parentsOf, viewsReading } from "./relations";
 import { removeRoutine } from "./routines";
 import { removeSequence, sequencesOwnedBy } from "./sequences";
-import { replaceType } from "./user-types";
 import { spellUserType } from "./type-names";
-import { findConstraint } from "./constraints";
+import { replaceType } from "./user-types";
 
 /** One DROP, of one object or of several. */
 export class Removal {
@@ -301,10 +301,4 @@ export class Removal {
       column,
     );
   }
-}
-
-export function viewsReading({ catalog }: Execution, table: Table, column: string): Table[] {
-  return dependentsOf(catalog, table).filter(({ view }) =>
-    view?.reads.some((source) => sameName(source.table, table) && source.columns.includes(column)),
-  );
 }

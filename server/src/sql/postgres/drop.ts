@@ -1,12 +1,11 @@
 import type { DropStmt, Node } from "libpg-query";
 import type { Table } from "../../schema/table";
-import { relationKind } from "./alter-table";
 import { Removal } from "./dependencies";
 import { lookUpIndexOwner } from "./indexes";
 import { dottedName, nameParts, nodesOf } from "./nodes";
 import { replacePublication } from "./publications";
 import { refuse, shown } from "./refusals";
-import { latest, lookUpNamedTable, requireKind } from "./relations";
+import { latest, lookUpNamedTable, relationKind, requireKind } from "./relations";
 import { lookUpRoutines } from "./routines";
 import { dropExtension, dropSchema } from "./schemas";
 import { identityOwning, lookUpSequence } from "./sequences";

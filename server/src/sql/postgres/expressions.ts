@@ -36,7 +36,7 @@ export function useIn(execution: Execution, node: Node): ObjectUse | undefined {
   return typeUse(execution, spelled);
 }
 
-export function typeUse({ catalog }: Execution, spelled: string): ObjectUse | undefined {
+function typeUse({ catalog }: Execution, spelled: string): ObjectUse | undefined {
   const element = elementOf(spelled) ?? spelled;
   const type = userTypeOf(catalog, element) ?? findTable(catalog, parseUserType(element));
   return type && { kind: "type", schema: type.schema, name: type.name };

@@ -4,15 +4,15 @@ import type { Execution } from "../execution";
 import { requireColumn } from "../tables";
 import { baseOf } from "./casts";
 import { readImmutable } from "./expressions";
+import { hasUnfamiliarExtension } from "./extensions";
 import { distinctNames, freeName, impliedName, isRelationNameTaken, quoteIdentifier } from "./names";
 import { nodeOf, nodesOf, strings } from "./nodes";
 import { refuse, refuseMissing, shown, type Condition } from "./refusals";
 import { assumedName, hasBlindSpots, isOtherRelation, mayBeHosts, requireFreeName } from "./relations";
 import { resolveIndexOwner, resolveTable } from "./search-path";
 import type { Context } from "./source";
-import { hasUnfamiliarExtension } from "./extensions";
 
-export type UnnamedIndex = Omit<Index, "name">;
+type UnnamedIndex = Omit<Index, "name">;
 
 export function nextOrigin({ indexes, constraints }: Table, names: readonly string[]): IndexOrigin {
   const highest = [...indexes, ...constraints].reduce((order, { origin }) => Math.max(order, origin?.order ?? 0), 0);
@@ -124,7 +124,7 @@ export function columnsOfIndex({ parts, included = [], where }: Pick<Index, "par
   ];
 }
 
-export interface UniqueKey {
+interface UniqueKey {
   readonly name: string;
   readonly columns: readonly string[];
   readonly primary: boolean;

@@ -40,7 +40,7 @@ function clip(name: string, bytes: number): string {
 }
 
 /** `table_columns_label`, with the longer of the first two parts cut until the whole fits. */
-export function objectName(table: string, columns: readonly string[], label: string): string {
+function objectName(table: string, columns: readonly string[], label: string): string {
   const detail = columns.join("_");
   const room = MOST_BYTES - label.length - (columns.length > 0 ? 2 : 1);
   let [tableBytes, detailBytes] = [Buffer.byteLength(table), Buffer.byteLength(detail)];

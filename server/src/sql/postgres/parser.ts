@@ -11,12 +11,12 @@ const LARGE_INSERT = 8000;
 /** The splitter asks about the same statements on every keystroke, and the compiler then asks again. */
 const MOST_REMEMBERED_CHARACTERS = 1_000_000;
 
-export interface ParseFailure {
+interface ParseFailure {
   readonly details: RefusalDetails;
   readonly span: Span;
 }
 
-export interface Parsed {
+interface Parsed {
   readonly source: Source;
   readonly nodes: readonly Node[];
   readonly failure?: ParseFailure;

@@ -15,7 +15,7 @@ const STATEMENT_LINE = lineStartingWith(`${DDL}|${DML}`);
 const POSSIBLE_LINE = lineStartingWith(`${DDL}|${DML}|${AMBIGUOUS}`);
 const HOLDS_DML = /^(?:WITH|EXPLAIN|PREPARE|CREATE\s+(?:OR\s+REPLACE\s+)?(?:RULE|FUNCTION|PROCEDURE))\b/i;
 
-export interface Recovery {
+interface Recovery {
   /** An empty span stands for a missing semicolon. */
   readonly spans: readonly Span[];
   readonly resume: number;

@@ -1,7 +1,7 @@
 // Finding the table that a statement names, and claiming a name for a new one.
 import type { RangeVar } from "libpg-query";
 import { dependentsOf, findTable, keyOf, withoutTable, withTable, type Catalog } from "../../schema/catalog";
-import { sameName, type QualifiedName, type Table } from "../../schema/table";
+import { isStored, sameName, type QualifiedName, type Table } from "../../schema/table";
 import { nearMiss } from "../../text/near-miss";
 import type { Span } from "../../text/place";
 import type { Execution } from "../execution";
@@ -159,7 +159,7 @@ export function familyOf(catalog: Catalog, table: Table): Table[] {
 
 /** Something that we could not follow may have made an object that the catalog lacks. */
 export function hasBlindSpots({ possibleTables, tables }: Catalog): boolean {
-  return possibleTables.size > 0 || tables.some(({ uncertain, kind }) => uncertain === true && kind !== "view");
+  return possibleTables.size > 0 || tables.some((table) => table.uncertain === true && isStored(table));
 }
 
 /** For a statement that can go on without the table, where one that we could not follow may have created it. */
@@ -183,4 +183,21 @@ export function noteRemoved(execution: Execution, kind: "type" | "routine", name
 /** Whether a name that does not resolve is one that the files themselves took away. */
 export function wasRemoved(execution: Execution, kind: "type" | "routine", name: QualifiedName): boolean {
   return execution.catalog.removed.has(kind + keyOf("postgres", assumedName(execution, name)));
+}
+
+const RELATION_KINDS: Readonly<Record<string, Table["kind"]>> = {
+  OBJECT_VIEW: "view",
+  OBJECT_MATVIEW: "materialized view",
+  OBJECT_FOREIGN_TABLE: "foreign table",
+};
+
+/** The kind that `ALTER VIEW`, `DROP MATERIALIZED VIEW` and the like insist on. */
+export function relationKind(objectType: string | undefined): Table["kind"] | undefined {
+  return RELATION_KINDS[objectType ?? ""];
+}
+
+export function viewsReading({ catalog }: Execution, table: Table, column: string): Table[] {
+  return dependentsOf(catalog, table).filter(({ view }) =>
+    view?.reads.some((source) => sameName(source.table, table) && source.columns.includes(column)),
+  );
 }

@@ -4,7 +4,6 @@ import { hasOwnIndex, sameName, type QualifiedName, type Table } from "../../sch
 import type { Span } from "../../text/place";
 import type { Execution } from "../execution";
 import { renameColumn, requireColumn, requireFreeColumnName } from "../tables";
-import { relationKind } from "./alter-table";
 import { requireOrdinaryName } from "./columns";
 import { renameAttribute } from "./composites";
 import { columnOfNotNull, findConstraint, refuseUnknownConstraint, requireFreeConstraintName } from "./constraints";
@@ -14,7 +13,16 @@ import { moveRoutine, moveSequence, moveTable, moveType } from "./moves";
 import { dottedName, nameParts, nodeOf, relationName } from "./nodes";
 import { replacePublication } from "./publications";
 import { refuse, shown } from "./refusals";
-import { childrenOf, familyOf, latest, lookUpTable, putQuietly, requireFreeName, requireKind } from "./relations";
+import {
+  childrenOf,
+  familyOf,
+  latest,
+  lookUpTable,
+  putQuietly,
+  relationKind,
+  requireFreeName,
+  requireKind,
+} from "./relations";
 import { lookUpRoutines } from "./routines";
 import { moveExtension, renameSchema } from "./schemas";
 import { resolveIndexOwner, resolveSequence, resolveTable } from "./search-path";

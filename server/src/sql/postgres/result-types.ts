@@ -12,7 +12,7 @@ export const LITERAL = "literal";
 
 export type MaybeType = string | undefined;
 
-export interface TypeScope {
+interface TypeScope {
   readonly execution: Execution;
   columnType(fields: readonly string[]): MaybeType;
   subqueryType(query: Node | undefined): MaybeType;

@@ -6,12 +6,12 @@ import type { QualifiedName, Table } from "../../schema/table";
 import type { Execution } from "../execution";
 import { Removal } from "./dependencies";
 import { typesOfExtension } from "./extensions";
+import { followTypeName, moveRoutine, moveSequence, moveTable, moveType } from "./moves";
 import { spellName } from "./names";
 import { optionText } from "./nodes";
 import { replacePublication } from "./publications";
 import { refuse, shown } from "./refusals";
 import { latest } from "./relations";
-import { followTypeName, moveRoutine, moveSequence, moveTable, moveType } from "./moves";
 import { currentSchema, searchPath, setSearchPath } from "./search-path";
 import type { Context } from "./source";
 

@@ -1,40 +1,28 @@
 // Which statement does what. One that is not listed changes nothing that the catalog holds.
-import type { CommentStmt, CreatePolicyStmt, Node, RangeVar, SelectStmt } from "libpg-query";
-import type { Execution } from "../execution";
+import type { CommentStmt, CreatePolicyStmt, Node, RangeVar } from "libpg-query";
 import { runCalls } from "../procedural/postgres";
 import { requireColumn } from "../tables";
-import { createIndex } from "./alter-members";
 import { alterTable } from "./alter-table";
 import { createComposite } from "./composites";
 import { createTable } from "./create-table";
 import { drop } from "./drop";
-import {
-  constantIn,
-  constantText,
-  dottedName,
-  nameParts,
-  nodeOf,
-  relationName,
-  strings,
-  walk,
-  type NodeKind,
-  type NodeOf,
-} from "./nodes";
+import { createIndex } from "./index-statements";
+import { dottedName, nameParts, nodeOf, relationName, type NodeKind, type NodeOf } from "./nodes";
 import { alterPublication, createPublication } from "./publications";
+import { QueryReader } from "./query";
 import { isOtherRelation, lookUpNamedTable, lookUpTable } from "./relations";
 import { rename, setSchema } from "./rename";
 import { createRoutine, runDo } from "./routines";
 import { copy, truncate, writingReader } from "./rows";
 import { createExtension, createSchema } from "./schemas";
-import { parseSearchPath, resolveRoutines, resolveTable, setSearchPath } from "./search-path";
+import { relationOf } from "./scope";
+import { select } from "./select";
 import { alterSequence, createSequence } from "./sequences";
 import { discardSession, runTransactionCommand, setVariable } from "./session";
 import type { Context } from "./source";
 import { createTrigger } from "./triggers";
 import { alterDomain, alterEnum, createDomain, createEnum, createRange, define } from "./user-types";
-import { createFromQuery, createTableAs, createView } from "./views";
-import { QueryReader } from "./query";
-import { relationOf } from "./scope";
+import { createTableAs, createView } from "./views";
 
 type Handlers = { readonly [K in NodeKind]?: (context: Context, statement: NodeOf<K>, node: Node) => void };
 
@@ -111,44 +99,4 @@ function comment(context: Context, { objtype, object }: CommentStmt): void {
     const table = lookUpNamedTable(context, dottedName(parts));
     if (table && column !== undefined) requireColumn(execution, table, source.nameIn(column));
   });
-}
-
-function select(context: Context, statement: SelectStmt, node: Node): void {
-  const { execution, source } = context;
-  let leftmost = statement;
-  while (leftmost.larg) leftmost = leftmost.larg;
-  if (leftmost.intoClause) return createFromQuery(context, leftmost.intoClause, node, "table");
-  writingReader(context).query(node);
-  const called: string[][] = [];
-  walk(statement, (inner) => {
-    if (!("FuncCall" in inner)) return true;
-    const parts = strings(inner.FuncCall.funcname);
-    called.push(parts);
-    const values = (inner.FuncCall.args ?? []).map((argument) => constantText(constantIn(argument) ?? {}));
-    FUNCTIONS_WITH_EFFECTS.get(parts.at(-1) ?? "")?.(execution, values);
-    return true;
-  });
-  if (called.some((parts) => resolveRoutines(execution, dottedName(parts)).length > 0)) runCalls(execution, source.sql);
-}
-
-type Constants = readonly (string | undefined)[];
-
-const FUNCTIONS_WITH_EFFECTS = new Map([
-  ["set_config", setConfig],
-  ["addgeometrycolumn", doubtSpatialTable],
-  ["dropgeometrycolumn", doubtSpatialTable],
-  ["updategeometrysrid", doubtSpatialTable],
-]);
-
-function setConfig(execution: Execution, [name, value, local]: Constants): void {
-  if (name?.toLowerCase() === "search_path" && value !== undefined)
-    setSearchPath(execution, parseSearchPath(value), /^(?:t|on)/.test(local ?? ""));
-}
-
-/** The table's name comes first, or after its schema's. */
-function doubtSpatialTable(execution: Execution, [first = "", second = ""]: Constants): void {
-  const table =
-    resolveTable(execution, { schema: first || null, name: second }) ??
-    resolveTable(execution, { schema: null, name: first });
-  if (table) execution.doubt(table, "a PostGIS function changes its columns");
 }

@@ -4,6 +4,7 @@ import { findTable, keyOf, type Catalog } from "../../schema/catalog";
 import type { UserType } from "../../schema/objects";
 import type { QualifiedName } from "../../schema/table";
 import { nearMiss } from "../../text/near-miss";
+import type { Span } from "../../text/place";
 import type { Execution } from "../execution";
 import { extensionOfType, hasUnfamiliarExtension } from "./extensions";
 import { quoteIdentifier, spellName } from "./names";
@@ -51,6 +52,17 @@ export const SERIAL_TYPES = new Map([
 /** The names that people type, and so mistype. */
 const EVERYDAY =
   "bigint bigserial boolean bytea decimal integer interval jsonb numeric serial smallint text timestamptz timestamp uuid varchar";
+/** Other databases' names, and what PostgreSQL calls those types. */
+const BORROWED = new Map([
+  ["blob", "bytea"],
+  ["datetime", "timestamp"],
+  ["double", "double precision"],
+  ["longtext", "text"],
+  ["mediumtext", "text"],
+  ["nvarchar", "varchar"],
+  ["string", "text"],
+  ["tinyint", "smallint"],
+]);
 /** The grammar passes an interval's fields as a bit mask. */
 const INTERVAL_FIELDS: Readonly<Record<string, string>> = {
   2: " month",
@@ -90,24 +102,29 @@ export function spellType(execution: Execution, typeName: TypeName | undefined):
 }
 
 /** The type of a column, a domain or an attribute. */
-export function declaredType({ execution, source }: Context, typeName: TypeName | undefined): string {
+export function declaredType(context: Context, typeName: TypeName | undefined): string {
+  const { execution, source } = context;
   const name = dottedName(strings(typeName?.names));
-  const modifiers = (typeName?.typmods ?? []).map(modifierText);
-  if (namesBuiltIn(name)) checkModifiers(execution, name.name, modifiers);
-  else if (spellElement(execution, name, []) === undefined && !mayBeUnseenType(execution, name)) {
-    const { schema } = assumedName(execution, name);
-    const own = [...execution.catalog.types.values()].filter((type) => type.schema === schema);
-    const candidates = [...own.map((type) => type.name).sort(), ...(name.schema === null ? EVERYDAY.split(" ") : [])];
-    // A name that is like no other may be the host's.
-    if (
-      wasRemoved(execution, "type", name) ||
-      (nearMiss(name.name, candidates) !== undefined && !name.name.startsWith("_"))
-    ) {
-      const missing = { name: name.name, span: source.bareName(typeName?.location) };
-      refuseMissing(execution, "undefined_object", `Type ${shown(name)} does not exist.`, missing, candidates);
-    }
-  }
+  if (namesBuiltIn(name)) checkModifiers(execution, name.name, (typeName?.typmods ?? []).map(modifierText));
+  else if (
+    spellElement(execution, name, []) === undefined &&
+    !name.name.startsWith("_") &&
+    !mayBeUnseenType(execution, name)
+  )
+    refuseMistakenType(execution, name, source.bareName(typeName?.location));
   return spellType(execution, typeName);
+}
+
+/** A name that is like no other may be the host's, and is let through. */
+function refuseMistakenType(execution: Execution, name: QualifiedName, span: Span): void {
+  const message = `Type ${shown(name)} does not exist.`;
+  const { schema } = assumedName(execution, name);
+  const own = [...execution.catalog.types.values()].filter((type) => type.schema === schema);
+  const candidates = [...own.map((type) => type.name).sort(), ...(name.schema === null ? EVERYDAY.split(" ") : [])];
+  const native = name.schema === null ? BORROWED.get(name.name) : undefined;
+  if (native !== undefined) refuse(execution, "undefined_object", `${message} PostgreSQL calls it ${native}.`);
+  if (wasRemoved(execution, "type", name) || nearMiss(name.name, candidates) !== undefined)
+    refuseMissing(execution, "undefined_object", message, { name: name.name, span }, candidates);
 }
 
 export function mayBeUnseenType(execution: Execution, name: QualifiedName): boolean {

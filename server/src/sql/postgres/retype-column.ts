@@ -1,0 +1,82 @@
+// ALTER COLUMN … TYPE.
+import type { ColumnDef } from "libpg-query";
+import type { Column } from "../../schema/table";
+import { cannotAssign, cannotCast } from "./casts";
+import { changeColumn, columnOf, forbid, requireNoChildren, requireUntyped, type Clause } from "./clause";
+import { collationOf, requireIdentityType } from "./columns";
+import { readExpression, rowExpressionType } from "./expressions";
+import { keysReferringTo, requireComparable } from "./foreign-keys";
+import { nodeOf } from "./nodes";
+import { publicationsListing } from "./publications";
+import { shown } from "./refusals";
+import { viewsReading } from "./relations";
+import { LITERAL } from "./result-types";
+import { declaredType } from "./type-names";
+
+export function retypeColumn(clause: Clause): void {
+  const { execution, table, command } = clause;
+  const definition = nodeOf(command.def, "ColumnDef") ?? {};
+  requireUntyped(clause);
+  if (definition.raw_default) readExpression(clause, definition.raw_default, clause.span, clause.original);
+  const column = columnOf(clause);
+  if (column.inherited) forbid(clause, "invalid_table_definition", "is inherited: change it in the parent");
+  const type = declaredType(clause, definition.typeName);
+  if (/^(?:small|big)?serial[248]?$/.test(type))
+    forbid(clause, "undefined_object", `cannot become ${type}, which is only a shorthand for new columns`);
+  if (column.identity) requireIdentityType(execution, table, { ...column, type });
+  requireConvertible(clause, column, definition, type);
+  requireNoChildren(clause);
+  changeColumn(clause, column, (own, owner) => {
+    requireUnused({ ...clause, table: owner }, own);
+    const { type: defaultType } = own.default ?? {};
+    if (defaultType !== undefined && cannotAssign(execution.catalog, defaultType, type))
+      forbid(
+        clause,
+        "datatype_mismatch",
+        `has a default that cannot become ${type}: drop the default first, and set it again afterwards`,
+      );
+    return { ...own, type, collation: collationOf(definition) };
+  });
+}
+
+function requireConvertible(clause: Clause, column: Column, { raw_default: using }: ColumnDef, type: string): void {
+  const { execution, original: table } = clause;
+  if (using && column.generated) forbid(clause, "invalid_column_definition", "is generated, so it takes no USING");
+  const cast = nodeOf(using, "TypeCast");
+  const given = using
+    ? rowExpressionType(execution, using, table)
+    : table.columns.find(({ id }) => id === column.id)?.type;
+  const before = cast && rowExpressionType(execution, cast.arg, table);
+  if (given === undefined || given === LITERAL) return;
+  if (before !== undefined && cannotCast(execution.catalog, before, given))
+    forbid(clause, "cannot_coerce", `cannot be cast from ${before} to ${given}`);
+  if (cannotAssign(execution.catalog, given, type))
+    forbid(clause, "datatype_mismatch", `cannot go from ${given} to ${type} by itself: say how, with a cast in USING`);
+}
+
+function requireUnused(clause: Clause, column: Column): void {
+  const { execution, table } = clause;
+  const { name } = column;
+  if (table.partitionKey?.columns.includes(name)) forbid(clause, "invalid_table_definition", "is in the partition key");
+  const [user] = [
+    ...viewsReading(execution, table, name)
+      .filter(({ uncertain }) => !uncertain)
+      .map((view) => `the ${view.kind} ${shown(view)}`),
+    ...table.columns
+      .filter(({ generated }) => generated?.columns?.includes(name))
+      .map((other) => `the generated column ${other.name}`),
+    ...table.triggers.filter(({ columns }) => columns?.includes(name)).map((trigger) => `the trigger ${trigger.name}`),
+    ...publicationsListing(execution.catalog, table, column).map(
+      (publication) => `the publication ${publication.name}`,
+    ),
+  ];
+  if (user !== undefined) forbid(clause, "feature_not_supported", `cannot change its type while ${user} uses it`);
+}
+
+/** The server makes the foreign keys again once every type has changed. */
+export function recheckKeys({ execution, table, command: { name = "" } }: Clause): void {
+  for (const constraint of table.constraints)
+    if (constraint.references && constraint.columns.includes(name)) requireComparable(execution, table, constraint);
+  for (const { from, constraint, references } of keysReferringTo(execution.catalog, table))
+    if (references.columns.includes(name)) requireComparable(execution, from, constraint);
+}
