@@ -141,6 +141,9 @@ export const KEYS = {
     !mysql ALTER TABLE t ADD UNIQUE (b)
     ! ALTER TABLE t ADD PRIMARY KEY (b)
     ALTER TABLE t ADD PRIMARY KEY (b(700))`,
+  "at most 64 indexes": `
+    CREATE TABLE t (a int${", KEY (a)".repeat(64)})
+    ! ALTER TABLE t ADD KEY (a)`,
   "functional indexes": `
     CREATE TABLE t (a int, b int)
     !mariadb ALTER TABLE t ADD KEY ((a + 1)), ADD KEY ((a + 2))`,

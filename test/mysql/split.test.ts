@@ -23,7 +23,7 @@ const BODIES = [
 
 const SCRIPTS: [name: string, sql: string, statements: string[]][] = [
   ["quotes", String.raw`DO ';', "\";", 'a'';';;DO ` + "`;\n`", [String.raw`DO ';', "\";", 'a'';'`, "DO `;\n`"]],
-  ["comments", "# a;\n-- b;\n/* c; */ DO 1--2; DO /* ; */ 3 -- '\n;", ["DO 1--2", "DO /* ; */ 3 -- '"]],
+  ["comments", "# a;\n--b;\n/* c; */ DO 1--2; DO /* ; */ 3 -- '\n;", ["DO 1--2", "DO /* ; */ 3 -- '"]],
   ["executable comments", "/*M!999999\\- sandbox */\n/*!40101 SET a = 1 */;", ["/*!40101 SET a = 1 */"]],
   ["DELIMITER", "delimiter $$\nDO 1; DO 2$$\nDO '$$'$$\nDELIMITER ;\nDO 3;", ["DO 1", "DO 2", "DO '$$'", "DO 3"]],
   ["a delimiter on the next line", "DELIMITER\n//\nDO 1//", ["DO 1"]],

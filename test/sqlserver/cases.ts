@@ -99,6 +99,11 @@ export const SCRIPTS: Record<string, [sql: string, tables: object]> = {
      CREATE SYNONYM s FOR Other.dbo.t DELETE s`,
     {},
   ],
+  sp_addtype: ["EXEC sp_addtype code, 'char(3)', 'NOT NULL' CREATE TABLE t (a code)", { t: "a char(3) not null" }],
+  "other system procedures": [
+    "EXEC sp_getapplock @Resource = 'x', @LockMode = 'Exclusive' EXEC sp_addrolemember a, b",
+    {},
+  ],
   transactions: [
     `CREATE TABLE t (a int)
      BEGIN TRAN ALTER TABLE t ADD b int BEGIN TRANSACTION inner_one ALTER TABLE t ADD c int COMMIT ROLLBACK
@@ -154,15 +159,17 @@ export const RULES: Record<string, number> = {
   "ALTER TABLE Docks ALTER COLUMN Id bigint NOT NULL": 5074,
   "ALTER TABLE Boats ALTER COLUMN Area int": 4928,
   "ALTER TABLE Boats ALTER COLUMN Width ADD SPARSE": 0,
-  "ALTER TABLE Boats ALTER COLUMN Width int DEFAULT 1": 1064,
-  "ALTER TABLE Boats ADD COLUMN Draft int": 1064,
-  "ALTER TABLE Boats ADD User int": 1064,
+  "ALTER TABLE Boats ALTER COLUMN Width int DEFAULT 1": 102,
+  "ALTER TABLE Boats ADD COLUMN Draft int": 102,
+  "ALTER TABLE Boats ADD User int": 102,
   "ALTER TABLE Boats ADD [User] int NOT NULL": 0,
   "ALTER TABLE Boats ADD name int": 2705,
   "ALTER TABLE Boats ADD Draft boolean": 2715,
   "ALTER TABLE Boats ADD Draft nvarchar(4001)": 131,
   "ALTER TABLE Boats ADD Draft int IDENTITY": 2744,
   "ALTER TABLE Docks ADD Draft money IDENTITY": 2749,
+  "UPDATE Boats SET Nothing = 1": 207,
+  "DELETE FROM Piers": 208,
   "ALTER TABLE Boat ADD Draft int": 4902,
   "ALTER TABLE Boats ADD DEFAULT 3 FOR Seats": 1781,
   "ALTER TABLE Docks ADD CONSTRAINT df_seats DEFAULT 'x' FOR Code": 2714,

@@ -137,8 +137,8 @@ class Shaper {
     const unknown = { type: UNKNOWN_TYPE, nullable: true };
     if (expression.kind !== "name") return [{ ...(this.typing(expression) ?? unknown), name: alias ?? text }];
     const name = expression.parts.at(-1) ?? text;
-    const candidates = within(expression.parts.at(-2)).flatMap(({ columns }) => columns ?? []);
-    return [{ ...(findMember(candidates, name) ?? unknown), name: alias ?? name }];
+    const [found] = within(expression.parts.at(-2)).flatMap(({ columns }) => findMember(columns ?? [], name) ?? []);
+    return [{ ...(found ?? unknown), name: alias ?? name }];
   }
 }
 

@@ -11,6 +11,7 @@ import { holdsCharacters, INTEGERS, isLargeObject, spellType } from "./types";
 type NewColumn = Omit<Column, "id">;
 
 const LONGEST_NAME = 64;
+const MOST_COLUMNS = 4096;
 const LONGEST_ROW = 65535;
 const MOST: Readonly<Record<string, number>> = { char: 255, binary: 255, bit: 64, decimal: 65 };
 const MOST_FRACTION_DIGITS = 6;
@@ -25,6 +26,8 @@ export function requireShortName(execution: Execution, name: string): void {
 export function buildColumn(execution: Execution, table: Table, definition: ColumnDefinition): NewColumn {
   const { name } = definition.name;
   requireShortName(execution, name);
+  if (!definition.replaces && table.columns.length >= MOST_COLUMNS)
+    refuse(execution, "tooManyColumns", `${table.name} cannot have more than ${MOST_COLUMNS} columns.`, { table });
   const encoding = encodingOf(execution, table, definition);
   const type = spellType(definition.type, encoding.characterSet, isMariadb(execution));
   const narrowest = spellType(definition.type, encoding.characterSet ?? "latin1", isMariadb(execution));

@@ -43,6 +43,8 @@ const MYSQL = {
   badPrefix: ["invalid-definition", 1089, "HY000"],
   dropsEveryColumn: ["invalid-definition", 1090, "42000"],
   textDefault: ["invalid-definition", 1101, "42000"],
+  tooManyColumns: ["invalid-definition", 1117, "HY000"],
+  tooManyKeys: ["invalid-definition", 1069, "42000"],
   noPrefix: ["invalid-definition", 1170, "42000"],
   nullInPrimaryKey: ["invalid-definition", 1171, "42000"],
   defaultOnGenerated: ["invalid-definition", 1221, "HY000"],

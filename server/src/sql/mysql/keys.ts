@@ -14,6 +14,7 @@ import { baseOf, lengthOf } from "../ddl/type-text";
 import { holdsCharacters, INTEGERS, isLargeObject } from "./types";
 
 export const PRIMARY = "PRIMARY";
+const MOST_KEYS = 64;
 const LONGEST_KEY_BYTES = 3072;
 const LONGEST_GENERATED_STEM = 61;
 const GEOMETRY = /^(?:geom|multi|point|linestring|polygon)/;
@@ -45,6 +46,8 @@ export function addKeys(draft: Draft, definitions: readonly KeyDefinition[]): vo
         return table;
       const needless = others.filter((other) => isCoveredBy(execution, other, index));
       kept = [...kept.filter((other) => !needless.includes(other.index)), { index, definition }];
+      if (kept.length > MOST_KEYS)
+        refuse(execution, "tooManyKeys", `${draft.title} cannot have more than ${MOST_KEYS} indexes.`, { table });
       if (needless.length === 0) return table;
       return { ...table, indexes: table.indexes.filter((other) => !needless.includes(other)) };
     });

@@ -3,7 +3,8 @@ import type { Span } from "../../text/place";
 import { Scanner } from "../syntax/scanner";
 import { BlockTracker, opensBody } from "./blocks";
 
-const TRIVIA = /\s+|;|#.*|--(?![^\s]).*|\/\*(?!M?!(?!999999))[^]*?\*\//y;
+/** Between statements the client takes any line that starts with two dashes for a comment. */
+const TRIVIA = /\s+|;|#.*|--.*|\/\*(?!M?!(?!999999))[^]*?\*\//y;
 /** Flyway also takes a delimiter from the line after the word. */
 const CLIENT_COMMAND = /delimiter\s+(\S+).*|\\d[ \t]+(\S+).*|(?:source[ \t]|\\[^gG]).*/iy;
 /** The client takes USE without a terminator. */

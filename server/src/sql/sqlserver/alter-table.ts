@@ -37,6 +37,7 @@ export function parseAlterTable(cursor: Cursor): Statement {
 function parseAction(cursor: Cursor): Action {
   const { start } = cursor.peek();
   if (cursor.accept("ADD")) {
+    if (cursor.at("COLUMN")) cursor.fail("the column's name, since ADD takes no COLUMN here");
     const elements = cursor.list(() => parseElement(cursor)).flat();
     return (draft) => addElements(draft, elements);
   }

@@ -16,6 +16,8 @@ import { resolveType } from "./types";
 
 type Definition<Kind> = ConstraintDefinition & { readonly kind: Kind };
 
+const MOST_COLUMNS = 1024;
+
 export const NAME_PREFIXES: Partial<Record<Constraint["kind"], string>> = {
   "primary key": "PK",
   unique: "UQ",
@@ -47,7 +49,9 @@ function withDefinedColumn(
 ): Table {
   const { name } = definition.name;
   const { identity, collation, filledBy, computed } = definition;
-  renumbered(serverError("columnExists"), () => requireFreeColumnName(execution, table, name));
+  requireFreeColumnName(execution, table, name);
+  if (table.columns.length >= MOST_COLUMNS && !definition.sparse)
+    refuse(execution, "tooManyColumns", `${title} cannot have more than ${MOST_COLUMNS} columns.`, { table });
   const resolved = definition.type ? resolveType(execution, definition.type) : { type: UNKNOWN_TYPE, nullable: true };
   const { type } = resolved;
   if (identity && table.columns.some((other) => other.identity))

@@ -1,6 +1,7 @@
 import type { Dialect, Statement } from "../dialect";
 import { beginBatch, compileProcedural, runInBatch } from "../procedural/sqlserver";
 import { Cursor, parseOrRefuse } from "../syntax/cursor";
+import { withOwnNumbers } from "./errors";
 import { splitScript } from "./split";
 import { compileSqlcmd } from "./sqlcmd";
 import { parseStatement } from "./statements";
@@ -18,5 +19,5 @@ export const sqlServerDialect: Dialect = {
 
 function compileForServer(sql: string): Statement {
   const statement = parseOrRefuse(() => compileProcedural(sql) ?? parseStatement(new Cursor("sqlserver", sql)));
-  return (execution) => runInBatch(execution, statement);
+  return (execution) => withOwnNumbers(() => runInBatch(execution, statement));
 }

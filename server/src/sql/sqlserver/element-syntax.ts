@@ -11,6 +11,7 @@ interface ColumnAttributes {
   nullable?: boolean;
   identity?: boolean;
   persisted?: boolean;
+  sparse?: boolean;
   collation?: string;
   /** System versioning or a ledger fills it. */
   filledBy?: string;
@@ -61,7 +62,7 @@ const AFTER_VALUE = [
   ...CONSTRAINT_WORDS,
   ..."NOT NULL FOR WITH IDENTITY ROWGUIDCOL INDEX PERSISTED SPARSE MASKED ;".split(" "),
 ];
-const FLAGS = ["ROWGUIDCOL", "SPARSE", "FILESTREAM", "HIDDEN", "COLUMN_SET", "ALL_SPARSE_COLUMNS"];
+const FLAGS = ["ROWGUIDCOL", "FILESTREAM", "HIDDEN", "COLUMN_SET", "ALL_SPARSE_COLUMNS"];
 
 export function parseElement(cursor: Cursor): Element[] {
   if (cursor.accept("PERIOD", "FOR")) {
@@ -95,6 +96,7 @@ function acceptAttribute(cursor: Cursor, attributes: ColumnAttributes): boolean 
   if (cursor.accept("NOT", "NULL")) attributes.nullable = false;
   else if (cursor.accept("NULL")) attributes.nullable = true;
   else if (cursor.accept("PERSISTED")) attributes.persisted = true;
+  else if (cursor.accept("SPARSE")) attributes.sparse = true;
   else if (cursor.accept("COLLATE")) attributes.collation = cursor.name("a collation").name;
   else if (cursor.accept("IDENTITY")) {
     attributes.identity = true;

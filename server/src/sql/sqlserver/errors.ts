@@ -1,6 +1,6 @@
 import type { ServerError } from "../ddl/refusals";
 import type { Execution } from "../execution";
-import type { RefusalCode, RefusalDetails } from "../refusal";
+import { Refusal, type RefusalCode, type RefusalDetails } from "../refusal";
 
 const ERRORS = {
   indexExists: ["already-exists", 1913],
@@ -8,7 +8,6 @@ const ERRORS = {
   secondDefault: ["already-exists", 1781],
   secondClusteredIndex: ["already-exists", 1902],
   typeExists: ["already-exists", 219],
-  columnExists: ["already-exists", 2705],
   objectExists: ["already-exists", 2714],
   noTableToAlter: ["unknown-table", 4902],
   noTableToDrop: ["unknown-table", 3701],
@@ -26,6 +25,7 @@ const ERRORS = {
   truncatesParent: ["dependent-objects", 4712],
   columnInUse: ["dependent-objects", 5074],
   enforcedDependency: ["dependent-objects", 15336],
+  tooManyColumns: ["invalid-definition", 1702],
   typeTooLong: ["invalid-definition", 131],
   noParentKey: ["invalid-definition", 1776],
   incompatibleKey: ["invalid-definition", 1778],
@@ -40,6 +40,24 @@ const ERRORS = {
 } as const satisfies Record<string, readonly [RefusalCode, number]>;
 
 type ErrorName = keyof typeof ERRORS;
+
+/** The checks that the dialects share give MySQL's numbers. */
+const FROM_MYSQL = new Map([
+  [1064, 102],
+  [1054, 207],
+  [1146, 208],
+  [1060, 2705],
+]);
+
+export function withOwnNumbers(run: () => void): void {
+  try {
+    run();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const errorNumber = FROM_MYSQL.get(error.details.errorNumber ?? 0);
+    throw errorNumber === undefined ? error : new Refusal({ ...error.details, errorNumber }, error.place);
+  }
+}
 
 export function serverError(name: ErrorName): ServerError {
   const [code, errorNumber] = ERRORS[name];
