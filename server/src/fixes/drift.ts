@@ -4,6 +4,7 @@ import { keyOf, type Catalog } from "../schema/catalog";
 import type { Change } from "../schema/change";
 import { changesDdl, reversed } from "../schema/ddl/changes";
 import { comment, oneLine } from "../schema/ddl/comment";
+import { describeChange } from "../schema/describe";
 import type { DialectName } from "../schema/dialect-name";
 import type { Expression, Table } from "../schema/table";
 import { shapeOf, widens } from "../schema/type-shape";
@@ -53,7 +54,10 @@ function adoption(
   const edits = (): FileEdit[] => {
     const heading = [`Adopts what was changed by hand on ${connection}. It is safe on a database that already has it.`];
     if (runner.model !== undefined)
-      heading.push(`Change ${runner.model} to match, or the next generated migration undoes this:`);
+      heading.push(
+        `Change ${runner.model} to match, or the next generated migration undoes this:`,
+        ...changes.map((change) => `  ${modelEdit(dialect, change)}`),
+      );
     const undo =
       changesDdl(dialect, changes.map(reversed)) ?? `${comment("These changes cannot be undone by a script.")}\n`;
     const sql = `${comment(heading.map(oneLine).join("\n"))}\n\n${changesDdl(dialect, changes)}`;
@@ -168,4 +172,9 @@ function isUnread(change: Change): boolean {
 function subjectOf(changes: readonly Change[]): string {
   const tables = new Set(changes.map((change) => ("table" in change ? change.table?.name : undefined)));
   return (tables.size === 1 ? [...tables][0] : undefined) ?? "changes";
+}
+
+function modelEdit(dialect: DialectName, change: Change): string {
+  const { summary, detail } = describeChange(dialect, change);
+  return detail === "" ? summary : `${summary}: ${detail}`;
 }
