@@ -148,6 +148,16 @@ describe("PL/pgSQL against a real server", () => {
     "a sequence that starts after the data": block(
       "EXECUTE format('CREATE SEQUENCE author_ids START %s', (SELECT count(*) + 1 FROM author)); ALTER SEQUENCE author_ids OWNED BY author.id;",
     ),
+    "lists in temporary tables": block(
+      `CREATE TEMP TABLE keys ON COMMIT DROP AS SELECT conname, pg_get_constraintdef(oid) AS def FROM pg_constraint WHERE contype = 'f';
+       CREATE TEMP TABLE todo (c text, t text); INSERT INTO todo (t, c) VALUES ('book', 'a'), ('book', 'b'); DELETE FROM todo WHERE c = 'a';
+       ALTER TABLE book DROP CONSTRAINT book_author_id_fkey;
+       FOR r IN SELECT * FROM keys, todo LOOP EXECUTE format('ALTER TABLE %I ADD %I int, ADD CONSTRAINT %I %s', r.t, r.c, r.conname, r.def); END LOOP;`,
+      "r record;",
+    ),
+    "a default from the data": block(
+      "EXECUTE format('ALTER TABLE book ADD shelf int NOT NULL DEFAULT %L', (SELECT count(*) FROM author));",
+    ),
     recursion: [
       routine(
         "FUNCTION fill(n int) RETURNS int",

@@ -93,6 +93,14 @@ describe("T-SQL programs", () => {
       "Id Title AuthorId A",
     ],
     [
+      "a list in a table variable",
+      `DECLARE @todo TABLE (Name sysname PRIMARY KEY, Done bit)
+      INSERT INTO @todo (Name) SELECT name FROM sys.tables
+      DECLARE @t sysname
+      WHILE EXISTS (SELECT * FROM @todo) BEGIN SET @t = (SELECT TOP 1 Name FROM @todo ORDER BY Name) EXEC Widen 'Book', @t DELETE @todo WHERE Name = @t END`,
+      "Id Title AuthorId Author Book",
+    ],
+    [
       "a message is no error",
       "RAISERROR('working', 10, 1) WITH NOWAIT PRINT 'done' ALTER TABLE Book ADD A int",
       "Id Title AuthorId A",

@@ -59,7 +59,7 @@ export function agreeWithServer(
       );
       assert.deepEqual(
         allTables(catalog)
-          .filter((table) => table.uncertain)
+          .filter((table) => table.uncertain && !table.temporary)
           .map((table) => table.name),
         [],
       );

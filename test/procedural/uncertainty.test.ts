@@ -118,6 +118,10 @@ const CASES = {
       ),
       "",
     ],
+    "a temporary table filled between two blocks": [
+      `${block("CREATE TEMP TABLE todo (id int);")} INSERT INTO todo VALUES (1); ${block("IF EXISTS (SELECT FROM todo) THEN DROP TABLE book; END IF;")}`,
+      "book",
+    ],
     "a guard on roles": [
       block("IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = 'reader') THEN CREATE ROLE reader; END IF;"),
       "",
@@ -183,6 +187,10 @@ const CASES = {
     ],
     "a statement from a query that we cannot read": [
       "DECLARE @sql nvarchar(max) SELECT @sql = 'ALTER TABLE book DROP COLUMN ' + c FROM OPENJSON('[]') WITH (c sysname) EXEC (@sql)",
+      "book",
+    ],
+    "a table variable that OUTPUT fills": [
+      "DECLARE @gone TABLE (id int) DELETE author OUTPUT deleted.id INTO @gone IF EXISTS (SELECT * FROM @gone) DROP TABLE book",
       "book",
     ],
     "a loop on the row count": [

@@ -1,17 +1,14 @@
 import { keyOf } from "../../schema/catalog";
 import type { Routine, RoutineParameter } from "../../schema/objects";
-import { quoteText } from "../../schema/quote";
 import type { Place, Span } from "../../text/place";
 import type { Execution } from "../execution";
 import { literal, type Call, type Expression } from "../syntax/ast";
 import { ParseError } from "../syntax/cursor";
 import { doubtTablesIn } from "../unreadable";
 import type { Frame } from "./frame";
-import { CHANGES_SCHEMA } from "./grammar/tsql";
 import { readExpression } from "./grammar/reading";
 import { inFrame, runToEnd, withOwnLocals } from "./interpreter";
 import { valueOf } from "./query/evaluate";
-import { runDynamic, runSql, type Binding } from "./rows";
 import { RETURNED_ROWS, RETURNED_VALUE, type CallProcedure, type Step } from "./steps";
 import { isKnown, orUnknown, Result, textOf, UNKNOWN, UNKNOWN_ROWS, type Value } from "./value";
 
@@ -82,35 +79,12 @@ export function callProcedure(frame: Frame, { call }: CallProcedure): void {
     for (const [at, parameter] of routine.parameters.entries())
       if (parameter.mode.endsWith("out"))
         assignOutput(frame, call.args[argumentFor(frame, call, parameter, at)], locals[at]);
-  } else if (frame.dialect === "sqlserver") callSystemProcedure(frame, call, args);
+  } else frame.program.language.callSystemProcedure?.(frame, call, args);
 }
 
-function assignOutput(frame: Frame, target: Expression | undefined, value: Value | undefined): void {
+export function assignOutput(frame: Frame, target: Expression | undefined, value: Value | undefined): void {
   const name = target?.kind === "variable" ? target.name : target?.kind === "name" ? target.parts.at(-1) : undefined;
   if (name !== undefined) frame.assign(name, orUnknown(value));
-}
-
-function callSystemProcedure(frame: Frame, call: Call, args: readonly Value[]): void {
-  if (call.name.toLowerCase() === "sp_executesql") {
-    const declared =
-      textOf(args[1] ?? "")
-        .toLowerCase()
-        .match(/@\w+/g) ?? [];
-    const parameters = args.slice(2).map((value, at): Binding => [call.names?.[at + 2] ?? declared[at] ?? "", value]);
-    const { outputs } = runDynamic(frame, args[0] ?? null, parameters);
-    for (const [at, value] of outputs.entries()) assignOutput(frame, call.args[at + 2], value);
-    return;
-  }
-  const spelled = args.map((value, at) => {
-    const text = value === null ? "NULL" : quoteText("sqlserver", textOf(value));
-    return call.names?.[at] === undefined ? text : `${call.names[at]} = ${text}`;
-  });
-  const { place } = frame.execution;
-  if (CHANGES_SCHEMA.test(call.name))
-    frame.execution.nested(
-      () => place,
-      () => runSql(frame, `EXEC ${call.name} ${spelled.join(", ")}`, 0),
-    );
 }
 
 function invoke(

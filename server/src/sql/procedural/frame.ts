@@ -7,7 +7,7 @@ import { cast } from "./query/cast";
 import { MAX_CALL_DEPTH, runOf, type Run } from "./run";
 import type { Block } from "./steps";
 import { truthOf, UNKNOWN, type Value } from "./value";
-import { LOCALS, USER_VARIABLES, type Variable, type Variables } from "./variables";
+import { LOCALS, USER_VARIABLES, WORK_TABLE_PREFIX, WORK_TABLES, type Variable, type Variables } from "./variables";
 
 /** The program itself raises the error, as opposed to a statement that fails. */
 export class Raised extends Refusal {}
@@ -159,6 +159,7 @@ export class Frame {
   }
 
   private slotOf(name: string): SessionSlot<Variables> {
+    if (name.startsWith(WORK_TABLE_PREFIX)) return WORK_TABLES;
     return this.isMysql && name.startsWith("@") ? USER_VARIABLES : LOCALS;
   }
 }

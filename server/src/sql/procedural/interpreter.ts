@@ -8,13 +8,17 @@ import { runForEach, runLoop } from "./loops";
 import { reportNewTables, unreadValue } from "./partly-known";
 import { valueOf } from "./query/evaluate";
 import { assignRow, fetch, rowsOf, runSql, setFound } from "./rows";
+import { runOf } from "./run";
 import { RETURNED_ROWS, RETURNED_VALUE, type Block, type Branch, type SelectInto, type Step } from "./steps";
 import { either, Result, truthOf, UNKNOWN, UNKNOWN_ROWS } from "./value";
-import { LOCALS, type Variables } from "./variables";
+import { declareWorkTable } from "./work-tables";
+import { LOCALS, WORK_TABLES, type Variables } from "./variables";
 
 /** Runs a statement's own program, which sees no local variables of an outer one. */
 export function runProgram(execution: Execution, program: Program, steps: readonly Step[]): void {
   withOwnLocals(execution, () => inFrame(execution, program, (frame) => runToEnd(frame, steps)));
+  // The statements between this program and the next are not seen here.
+  if (!runOf(execution).frame) execution.set(WORK_TABLES, WORK_TABLES.initial);
 }
 
 /** Runs `body` in a frame of its own, and takes in the paths that return from it. */
@@ -82,6 +86,7 @@ function runStep(frame: Frame, step: Step): void {
     case "raise":
       return raise(frame, step);
     case "declare":
+      if (/^table\s*\(/.test(step.type)) return declareWorkTable(frame, step.name, step.type);
       return frame.declare(step.name, { type: step.type, value: valueOf(frame, step.value) });
     case "assign":
       return frame.assign(step.name, valueOf(frame, step.value));

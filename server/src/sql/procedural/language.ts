@@ -1,5 +1,6 @@
 import type { Routine } from "../../schema/objects";
 import type { Execution } from "../execution";
+import type { Call } from "../syntax/ast";
 import type { View } from "./catalog/view";
 import type { Frame } from "./frame";
 import type { Step } from "./steps";
@@ -20,6 +21,8 @@ export interface Language {
   readonly view: (qualifier: string | undefined, name: string) => View | undefined;
   /** Those that read the catalog or the session. A cast to a type is `::` and the type's name. */
   readonly functions: BuiltIns;
+  /** Runs a procedure that the files do not define. */
+  readonly callSystemProcedure?: (frame: Frame, call: Call, args: readonly Value[]) => void;
   /** Applies a routine's own settings while it runs. */
   readonly around?: (execution: Execution, routine: Routine, run: () => void) => void;
 }

@@ -15,7 +15,7 @@ export function runLoop(frame: Frame, loop: Loop): void {
   const since = frame.jumps.length;
   let settled = false;
   for (let turn = 0; frame.alive; turn++) {
-    const [before, fetches] = [VARIABLE_SLOTS.map((slot) => execution.get(slot)), run.fetches];
+    const [before, rowsTaken] = [VARIABLE_SLOTS.map((slot) => execution.get(slot)), run.rowsTaken];
     const mayHaveLeft = frame.jumps.length > since;
     if (loop.while)
       frame.branch(
@@ -24,7 +24,7 @@ export function runLoop(frame: Frame, loop: Loop): void {
         () => frame.jump("exit"),
       );
     if (!runTurn(frame, loop)) break;
-    const isExact = run.fetches > fetches || (!mayHaveLeft && run.followsTurns(turn));
+    const isExact = run.rowsTaken > rowsTaken || (!mayHaveLeft && run.followsTurns(turn));
     if (isExact || forgetChanges(frame, before)) settled = false;
     // The ways out of one more turn carry what this one did to the tables.
     else if (!settled) settled = true;

@@ -5,10 +5,11 @@ import { Cursor } from "../syntax/cursor";
 import { doubtTablesIn } from "../unreadable";
 import { matchesPattern } from "../wildcards";
 import { isServerError, type Frame } from "./frame";
-import { runSql } from "./rows";
+import { handToDialect } from "./rows";
 import { either, isKnown, UNKNOWN, type Value } from "./value";
 
 const HOLES = new RegExp(`${UNKNOWN}+`, "g");
+const UNKNOWN_DEFAULT = new RegExp(`\\bDEFAULT\\s+(?:'${UNKNOWN}+'|${UNKNOWN}+(?=\\s*(?:$|[,)]|NOT\\b)))`, "gi");
 const OBJECT_KINDS =
   "TABLE VIEW INDEX TYPE DOMAIN FUNCTION PROCEDURE TRIGGER POLICY SEQUENCE SCHEMA ROLE USER DATABASE".split(" ");
 /** Actions of `ALTER TABLE` that leave its columns, keys and indexes alone. */
@@ -63,6 +64,11 @@ function doubtCreated(frame: Frame, cursor: Cursor, kind: string, temporary: boo
   if (isNamed) doubtMatching(frame, target);
 }
 
+/** An unknown constant cannot change a statement's shape where it is only a column's default. */
+export function withOpaqueDefaults(sql: string): string {
+  return isKnown(sql) ? sql : sql.replace(UNKNOWN_DEFAULT, "DEFAULT unknown_value()");
+}
+
 /** The value of a text that could not be read. It may be any of the statements that the text starts to spell. */
 export function unreadValue(frame: Frame, text: string): Value {
   const starts: string[] = [];
@@ -87,7 +93,7 @@ function doubtAnything(frame: Frame): void {
 
 /** For unknown parts whose value does not matter: which rows are written, or where a sequence starts. */
 function runWithStandIns(frame: Frame, sql: string): void {
-  tryTo(frame, () => runSql(frame, sql.replace(HOLES, "1"), 0));
+  tryTo(frame, () => handToDialect(frame, sql.replace(HOLES, "1"), 0));
 }
 
 function tryTo(frame: Frame, run: () => void): void {

@@ -5,7 +5,8 @@ import { ParseError } from "../syntax/cursor";
 import { attempt, notFound } from "./errors";
 import { isServerError, type Frame } from "./frame";
 import { inFrame, runToEnd, withOwnLocals } from "./interpreter";
-import { doubtPartlyKnown } from "./partly-known";
+import { trackWorkTables } from "./work-tables";
+import { doubtPartlyKnown, withOpaqueDefaults } from "./partly-known";
 import { scopeOf, valueOf } from "./query/evaluate";
 import { runQuery } from "./query/select";
 import type { Rows, Step } from "./steps";
@@ -64,7 +65,7 @@ export function fetch(frame: Frame, name: string, into: readonly string[]): void
   const row = cursor.rows[cursor.fetched];
   if (row && cursor === value) {
     frame.assign(name, new Result(cursor.columns, cursor.rows, cursor.fetched + 1));
-    frame.run.fetches++;
+    frame.run.rowsTaken++;
   }
   const found = row !== undefined && (row.sure || UNKNOWN);
   setFound(frame, found);
@@ -77,11 +78,19 @@ export function fetch(frame: Frame, name: string, into: readonly string[]): void
   );
 }
 
-/** Hands a statement to the dialect, all or nothing. It starts at `offset` in the text that is running. */
+/** Runs a statement of plain SQL, all or nothing. It starts at `offset` in the text that is running. */
 export function runSql(frame: Frame, sql: string, offset: number): void {
+  const { state } = frame.execution;
+  trackWorkTables(frame, sql);
+  const runnable = frame.dialect === "postgres" ? withOpaqueDefaults(sql) : sql;
+  if (isKnown(runnable)) handToDialect(frame, runnable, offset, state);
+  else doubtPartlyKnown(frame, sql);
+}
+
+/** A failure goes back to `state`. */
+export function handToDialect(frame: Frame, sql: string, offset: number, state = frame.execution.state): void {
   const { execution, run } = frame;
-  const { state, locate } = execution;
-  if (!isKnown(sql)) return doubtPartlyKnown(frame, sql);
+  const { locate } = execution;
   if (WRITES_ROWS.test(sql)) {
     if (run.written.get(sql) === state.catalog) return;
     run.written.set(sql, state.catalog);

@@ -18,8 +18,8 @@ export class Run {
   private steps = 0;
   private turns = 0;
 
-  /** Rows fetched from cursors. A loop that fetches is on its way to an end. */
-  fetches = 0;
+  /** Rows fetched from cursors or deleted from work tables. A loop that takes one is on its way to an end. */
+  rowsTaken = 0;
   /** The program has read the server's version, which we can only assume. */
   assumedVersion = false;
   /** What made the latest value unknown. */

@@ -9,8 +9,10 @@ import { parseBatch, parseStep } from "./grammar/tsql";
 import { inFrame, runSteps } from "./interpreter";
 import type { Language } from "./language";
 import type { Step } from "./steps";
+import { callSystemProcedure } from "./system-procedures";
 import { UNKNOWN, type Truth } from "./value";
-import { LOCALS } from "./variables";
+import { LOCALS, WORK_TABLES } from "./variables";
+import { mayTouchWorkTables, trackWorkTables } from "./work-tables";
 
 /** Whether the batch is still running, after the `RETURN` statements so far. */
 const RUNNING: SessionSlot<Truth> = { initial: true };
@@ -25,6 +27,7 @@ const SQLSERVER: Language = {
     return qualifier === "sys" || name.startsWith("sys") ? viewNamed(SYS_VIEWS, name) : undefined;
   },
   functions: SQLSERVER_FUNCTIONS,
+  callSystemProcedure,
 };
 
 /** Undefined when the statement is not procedural. */
@@ -65,15 +68,20 @@ export function skipStatement(cursor: Cursor): void {
 /** Forgets the variables and cursors of the batch before, and that it has returned. */
 export function beginBatch(execution: Execution): void {
   execution.set(LOCALS, LOCALS.initial);
+  execution.set(WORK_TABLES, WORK_TABLES.initial);
   execution.set(RUNNING, true);
 }
 
-/** Runs a top-level statement, as far as the batch has not returned. */
-export function runInBatch(execution: Execution, statement: Statement): void {
-  const running = execution.isNested || execution.get(RUNNING);
-  if (running === true) statement(execution);
-  else if (running)
-    inFrame(execution, { language: SQLSERVER, text: "" }, (frame) => frame.perhaps(false, () => statement(execution)));
+/** Runs a statement, as far as the batch has not returned. */
+export function runInBatch(execution: Execution, statement: Statement, sql: string): void {
+  const running = execution.get(RUNNING);
+  if (execution.isNested || (running === true && !mayTouchWorkTables(execution, sql))) return statement(execution);
+  inFrame(execution, { language: SQLSERVER, text: sql }, (frame) =>
+    frame.branch(running, () => {
+      if (!compileProcedural(sql)) trackWorkTables(frame, sql);
+      statement(execution);
+    }),
+  );
 }
 
 /** The columns that a trigger's body sets, in whichever table. */

@@ -18,4 +18,7 @@ export type Variables = ImmutableMap<string, Variable>;
 export const LOCALS: SessionSlot<Variables> = { initial: ImmutableMap() };
 /** MySQL's user variables and prepared statements. Their names start with `@`. */
 export const USER_VARIABLES: SessionSlot<Variables> = { initial: ImmutableMap() };
-export const VARIABLE_SLOTS = [LOCALS, USER_VARIABLES];
+/** The rows of temporary tables and table variables. Unlike the others, they are rolled back. */
+export const WORK_TABLES: SessionSlot<Variables> = { initial: ImmutableMap() };
+export const WORK_TABLE_PREFIX = "table ";
+export const VARIABLE_SLOTS = [LOCALS, USER_VARIABLES, WORK_TABLES];

@@ -6,6 +6,7 @@ import type { View, ViewRow, Wanted } from "../catalog/view";
 import type { Frame } from "../frame";
 import { readQuery } from "../grammar/reading";
 import { isList, optionsOf, Result, UNKNOWN, UNKNOWN_ROWS, type Value } from "../value";
+import { workTableRows } from "../work-tables";
 import { keepWhere } from "./aggregates";
 import { evaluate, scopeOf, type BoundRow, type Scope } from "./evaluate";
 import { runQuery } from "./select";
@@ -150,7 +151,10 @@ function resultOf(scope: Scope, { relation, alias }: Source): Result {
   const { frame } = scope;
   if (relation.kind === "query") return runQuery(scope, relation.query);
   if (relation.kind === "table") {
-    const common = relation.qualifiers.length === 0 ? scope.commonTables?.get(frame.fold(relation.name)) : undefined;
+    const common =
+      relation.qualifiers.length === 0
+        ? (scope.commonTables?.get(frame.fold(relation.name)) ?? workTableRows(frame, relation.name))
+        : undefined;
     return common ?? rowsOfTable(frame, relation);
   }
   const { columns, rows } = rowsOfFunction(scope, relation.call);
@@ -204,6 +208,7 @@ function probe(scope: Scope, { from, items }: Select): void {
   const schemas = frame.schemas(qualifiers.at(-1));
   if (
     scope.commonTables ||
+    workTableRows(frame, name) ||
     /^(?:pg_|@|#)/.test(name) ||
     !schemas.some((schema) => schema === null || execution.catalog.schemas.has(schema))
   )
