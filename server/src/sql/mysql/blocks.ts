@@ -7,7 +7,7 @@ const OPENERS = new Set(["BEGIN", "IF", "CASE", "LOOP", "WHILE", "REPEAT", "FOR"
 /** After one of these, the body is a single statement. */
 const ENDS_HEADER = new Set(["RETURN", "SELECT", "VALUES", "WHERE", "TABLE", "CALL", "SET", "DROP"]);
 const BEFORE_STATEMENT = new Set(["THEN", "ELSE", "DO", ":", "ATOMIC"]);
-const LONGEST_PREAMBLE = 12;
+const MOST_PREAMBLE_WORDS = 12;
 
 /** Whether the statement at the scanner may hold semicolons of its own. */
 export function opensBody(scanner: Scanner): boolean {
@@ -16,7 +16,7 @@ export function opensBody(scanner: Scanner): boolean {
     if (first === "BEGIN") return scanner.next().key === "NOT";
     return OPENERS.has(first);
   }
-  for (let count = 0; count < LONGEST_PREAMBLE; count++) {
+  for (let count = 0; count < MOST_PREAMBLE_WORDS; count++) {
     const { key } = scanner.next();
     if (WITH_BODY.has(key)) return true;
     if (WITHOUT_BODY.has(key)) break;

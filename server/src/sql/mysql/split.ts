@@ -14,12 +14,13 @@ const CAN_BE_CUT_SHORT = /(?:create|alter|drop|rename|insert|update|delete|trunc
 const NEW_STATEMENT = String.raw`(?:(?:alter|create|drop|rename)[ \t]+table|create[ \t]+(?:unique[ \t]+)?index)\b`;
 const MARKS = String.raw`[;'"\x60#]|--(?!\S)|\/\*|\\g|\n[ \t]*(?=delimiter[ \t]+[$;/|]+[ \t]*\r?\n|${NEW_STATEMENT})`;
 const RUNS_INTO_STATEMENT = new RegExp(String.raw`;[ \t]*\r?\n\s*(?:${NEW_STATEMENT}|insert\s+into\b)`, "i");
-const QUOTE_ENDS: Readonly<Record<string, RegExp>> = { "'": /\\[^]|'/g, '"': /\\[^]|"/g, "`": /`/g };
+const QUOTE_ENDS: Readonly<Record<string, RegExp>> = { "'": /\\[^]|''?/g, '"': /\\[^]|""?/g, "`": /`/g };
 const LINE_END = /[\r\n]|$/g;
 const UNFINISHED_END = /;(?=[ \t]*$)|$/gm;
 const FIRST_WORD = /\w+/y;
-/** Each recovery reads the rest of the script again. */
-const MOST_RECOVERIES = 8;
+/** Each recovery reads the rest of the script again. After so many, the rest is taken for one statement. */
+const MOST_RECOVERIES = 20;
+const LONGEST_PREAMBLE = 4000;
 
 interface Cut {
   readonly end: number;
@@ -43,7 +44,6 @@ class Splitter {
   private delimiter = ";";
   private marks = new RegExp(MARKS, "gi");
   private recoveries = 0;
-  private readonly unclosed = new Set<string>();
 
   constructor(
     private readonly dialect: "mysql" | "mariadb",
@@ -67,10 +67,9 @@ class Splitter {
       const command = this.matchAt(CLIENT_COMMAND, at);
       const delimiter = command?.[1] ?? command?.[2];
       if (delimiter !== undefined) this.setDelimiter(delimiter.replace(/^(['"`])(.+)\1$/, "$2"));
-      const opensUnclosed = this.unclosed.has("/*") && this.sql.startsWith("/*", at);
       const skipped = this.sql.startsWith(this.delimiter, at)
         ? this.delimiter
-        : (command ?? (opensUnclosed ? null : this.matchAt(TRIVIA, at)))?.[0];
+        : (command ?? this.matchAt(TRIVIA, at))?.[0];
       if (skipped === undefined) return at;
       at += (command?.[0] ?? skipped).length;
     }
@@ -82,15 +81,15 @@ class Splitter {
   }
 
   private cutStatement(start: number): Cut {
+    if (this.recoveries >= MOST_RECOVERIES) return { end: this.sql.length, next: this.sql.length };
     const use = this.matchAt(BARE_USE, start);
     if (use) return { end: start + use[0].length, next: start + use[0].length };
-    const hasBody = opensBody(new Scanner(this.dialect, this.sql, start));
-    const whole = hasBody && this.recoveries < MOST_RECOVERIES ? this.cutBody(start) : undefined;
-    return whole ?? this.cutAtMark(start, !hasBody && this.matchAt(CAN_BE_CUT_SHORT, start) !== null);
+    const hasBody = opensBody(new Scanner(this.dialect, this.sql.slice(start, start + LONGEST_PREAMBLE)));
+    return hasBody ? this.cutBody(start) : this.cutAtMark(start, this.matchAt(CAN_BE_CUT_SHORT, start) !== null);
   }
 
   /** The first semicolon outside every block ends the statement, and so does the client's delimiter. */
-  private cutBody(start: number): Cut | undefined {
+  private cutBody(start: number): Cut {
     const blocks = new BlockTracker();
     let lastResort: Cut | undefined;
     for (let from = start; ;) {
@@ -128,6 +127,7 @@ class Splitter {
       const after = this.skipQuoted(mark, index);
       if (after !== undefined) at = after;
       else {
+        this.recoveries++;
         const end = this.matchAt(UNFINISHED_END, at)?.index ?? sql.length;
         return { end, next: end };
       }
@@ -138,7 +138,7 @@ class Splitter {
   private skipQuoted(mark: string, index: number): number | undefined {
     const { sql } = this;
     if (mark === "#" || mark === "--") return this.matchAt(LINE_END, index)?.index;
-    if (this.unclosed.has(mark) || index === this.openQuote) return undefined;
+    if (index === this.openQuote) return undefined;
     const ends = QUOTE_ENDS[mark];
     if (!ends) {
       if (mark !== "/*" || /^M?!(?!999999)/.test(sql.slice(index + 2, index + 10))) return index + mark.length;
@@ -152,7 +152,6 @@ class Splitter {
       if (end) return end.index + 1;
       this.leftOpen = true;
     }
-    this.unclosed.add(mark);
     return undefined;
   }
 

@@ -19,5 +19,5 @@ export const sqlServerDialect: Dialect = {
 
 function compileForServer(sql: string): Statement {
   const statement = parseOrRefuse(() => compileProcedural(sql) ?? parseStatement(new Cursor("sqlserver", sql)));
-  return (execution) => withOwnNumbers(() => runInBatch(execution, statement));
+  return (execution) => withOwnNumbers(() => runInBatch(execution, statement, sql));
 }

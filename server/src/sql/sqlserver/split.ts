@@ -8,6 +8,8 @@ const MARKS =
   /^[ \t\uFEFF]*(?:(go)(?:[ \t]+\d+)?[ \t;]*(?:--.*|\/\*.*\*\/[ \t]*)?$|(:setvar\b.*)|(?::[a-z]|!!).*)|['"[]|--|\/\*/gim;
 const CLOSERS: Readonly<Record<string, RegExp>> = { "'": /'/g, '"': /["\n]/g, "[": /\](?!\])|\]\]|\n/g, "--": /$/gm };
 const COMMENT_MARKS = /\/\*|\*\//g;
+/** Each costs a search to the end of the batch. After so many, the rest is taken for one statement. */
+const MOST_UNCLOSED = 20;
 const ROUTINES = ["PROC", "PROCEDURE", "FUNCTION", "TRIGGER"];
 
 /** GO and :setvar are statements of their own, since they change the session. */
@@ -50,19 +52,25 @@ function endOfQuoted(sql: string, mark: string, from: number): number | undefine
 function splitBatch(sql: string, batch: Span, spans: Span[]): void {
   const text = sql.slice(batch.start, batch.end);
   // A cursor keeps its tokens, so each statement gets its own.
-  for (let offset = 0; ;) {
+  for (let [offset, unclosed] = [0, 0]; ;) {
     const cursor = new Cursor("sqlserver", text, offset);
     while (cursor.accept(";"));
     if (cursor.atEnd()) return;
     const [{ start }, { position }] = [cursor.peek(), cursor];
-    if (atRoutine(cursor)) offset = text.trimEnd().length;
+    if (atRoutine(cursor) || unclosed >= MOST_UNCLOSED) offset = text.trimEnd().length;
     else {
       skipStatement(cursor);
       if (cursor.position === position) cursor.next();
       offset = cursor.previous().end;
+      if (hasUnclosedMark(cursor)) unclosed++;
     }
     spans.push({ start: batch.start + start, end: batch.start + offset });
   }
+}
+
+function hasUnclosedMark(cursor: Cursor): boolean {
+  for (let back = cursor.position; back > 0; back--) if (cursor.peek(-back).kind === "unterminated") return true;
+  return false;
 }
 
 /** A routine's body runs to the end of its batch, so it need not be read. */
