@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import {
   CodeActionKind,
   createConnection,
@@ -47,6 +48,8 @@ const CAPABILITIES: ServerCapabilities = {
 
 /** Serves the language server protocol on stdio. */
 export function serve(): void {
+  // By default the heap may grow to several times what is live before it is collected, and this process runs all day.
+  setFlagsFromString("--heap-growing-percent=20");
   const connection = createConnection(process.stdin, process.stdout);
   const documents = new TextDocuments(TextDocument);
   documents.listen(connection);

@@ -82,6 +82,8 @@ export interface Tool {
   behaviours?(): readonly BehaviourTable[];
   /** Loads what `predict` needs for these settings. Await it once before predicting. */
   prepare?(settings: PipelineSettings): Promise<void>;
+  /** Does the slow part of `predict` ahead of it, until it is done, which it returns, or `shouldPause` says so. */
+  advance?(input: PipelineInput, shouldPause: () => boolean): boolean;
   /** Throws `InputError` when one of the tool's own files is missing or broken. */
   predict(input: PipelineInput): Prediction;
 }

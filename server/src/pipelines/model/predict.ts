@@ -22,15 +22,22 @@ export interface Baseline {
   readonly remarks: readonly Consequence[];
 }
 
-export function baselineOf(scope: Scope, history: History, warehouses: readonly string[]): Baseline {
+/** Pauses after each applied migration, so that an editor can answer in between. */
+export function* baselineOf(
+  scope: Scope,
+  history: History,
+  warehouses: readonly string[],
+): Generator<undefined, Baseline> {
   const { initial, applied } = history;
   const { settings, observed } = scope.setup;
   const copies = new Copies();
   const named = sincePositions(settings, applied, 0);
   const since = sinceFrom(scope, named, applied.length > 0 ? 0 : -1);
   if (applied.length === 0) refresh({ scope, copies, end: initial }, initial, () => true);
-  for (const [position, step] of applied.entries())
+  for (const [position, step] of applied.entries()) {
     playSteps({ scope, copies, end: step.after }, [step], position, since);
+    yield;
+  }
   if (observed) startFromObserved(scope, copies, observed);
   const escapes = escapesIn(applied, scope.behaviour.shields ?? []);
   const [unmet, remarks] = [unmetExpectations(scope, history), settingRemarks(scope, warehouses)];
