@@ -125,6 +125,8 @@ function operator(name: string, parts: readonly Term[], isMysql: boolean): Term 
   const mirrored = MIRRORED[name];
   if (mirrored !== undefined) return operator(mirrored, [right, left], isMysql);
   if (name === "NOT") return negated(left, isMysql);
+  // MySQL merges IS TRUE and IS FALSE with the negations around them.
+  if (isMysql && name === "<=>") return OPAQUE;
   // A comparison of rows is printed as one of their fields.
   if (left.kind === "node" && left.name === "list") return OPAQUE;
   if (name === "-" && isZero(left) && right.kind === "constant")

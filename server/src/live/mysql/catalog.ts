@@ -12,7 +12,10 @@ const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t", 0
 const NUMERIC_TYPE = /^(?:\w*int|decimal|float|double|year|bit)\b/;
 
 export function buildCatalog(flavour: Flavour, rows: CatalogRows): Catalog {
-  const groups = new Map(Object.entries(rows).map(([kind, all]) => [kind, groupRows(all, "owner")]));
+  // MySQL lists checks apart from their tables, by names that are unique in a database.
+  const owners = new Map(rows.checkOwners.map(({ name, owner }) => [name, owner]));
+  const checks = rows.checks.map((check) => ({ owner: owners.get(check.name) ?? null, ...check }));
+  const groups = new Map(Object.entries({ ...rows, checks }).map(([kind, all]) => [kind, groupRows(all, "owner")]));
   const tables = rows.tables.filter((row) => row.kind !== "SEQUENCE" && row.kind !== "TEMPORARY");
   const built = tables
     .toSorted((a, b) => (text(a, "owner") < text(b, "owner") ? -1 : 1))

@@ -1,4 +1,4 @@
-// Each view is read by itself: MariaDB joins them by opening every table of every database.
+// Each view is read by itself: both servers join them in quadratic time.
 
 const TABLES = "information_schema.TABLES WHERE TABLE_SCHEMA = DATABASE()";
 const COLUMNS = "information_schema.COLUMNS WHERE TABLE_SCHEMA = DATABASE()";
@@ -13,7 +13,7 @@ const asText = (column: string): string => `CONVERT(${column} USING utf8mb4)`;
 
 export function catalogQueries(
   mariadb: boolean,
-): Record<"tables" | "columns" | "indexes" | "keys" | "actions" | "checks" | "views", string> {
+): Record<"tables" | "columns" | "indexes" | "keys" | "actions" | "checks" | "checkOwners" | "views", string> {
   return {
     tables: `SELECT TABLE_NAME AS owner, ${asText("TABLE_TYPE")} AS kind, ENGINE, TABLE_COLLATION AS collation FROM ${TABLES}`,
     columns: `SELECT TABLE_NAME AS owner, COLUMN_NAME AS name, ORDINAL_POSITION AS number,
@@ -29,11 +29,12 @@ export function catalogQueries(
       FROM ${KEYS}`,
     actions: `SELECT TABLE_NAME AS owner, CONSTRAINT_NAME AS name, ${asText("DELETE_RULE")} AS on_delete,
         ${asText("UPDATE_RULE")} AS on_update FROM ${ACTIONS}`,
-    checks: mariadb
-      ? `SELECT TABLE_NAME AS owner, CONSTRAINT_NAME AS name, CHECK_CLAUSE AS clause FROM ${CHECKS}`
-      : `SELECT TABLE_NAME AS owner, CONSTRAINT_NAME AS name, ${asText("CHECK_CLAUSE")} AS clause
-          FROM information_schema.TABLE_CONSTRAINTS JOIN information_schema.CHECK_CONSTRAINTS
-          USING (CONSTRAINT_SCHEMA, CONSTRAINT_NAME) WHERE CONSTRAINT_SCHEMA = DATABASE() AND CONSTRAINT_TYPE = 'CHECK'`,
+    checks: `SELECT ${mariadb ? "TABLE_NAME AS owner," : ""} CONSTRAINT_NAME AS name, ${asText("CHECK_CLAUSE")} AS clause
+      FROM ${CHECKS}`,
+    checkOwners: mariadb
+      ? "DO 0"
+      : `SELECT TABLE_NAME AS owner, CONSTRAINT_NAME AS name FROM information_schema.TABLE_CONSTRAINTS
+          WHERE TABLE_SCHEMA = DATABASE() AND CONSTRAINT_TYPE = 'CHECK'`,
     views: `SELECT TABLE_NAME AS owner, ${asText("VIEW_DEFINITION")} AS definition
       FROM information_schema.VIEWS WHERE TABLE_SCHEMA = DATABASE()`,
   };
