@@ -1,6 +1,7 @@
 // Bundles the extension and the CLI, which is also the language server, into dist/.
 import { build } from "esbuild";
-import { copyFileSync, existsSync, rmSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { copyFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename } from "node:path";
 
@@ -9,29 +10,52 @@ const WASM = [
   "web-tree-sitter/web-tree-sitter.wasm",
   "@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm",
 ];
-// Bundled CommonJS libraries expect these names.
-const COMMONJS_NAMES = `import { createRequire as createBundleRequire } from "node:module";
-const require = createBundleRequire(import.meta.url), __filename = import.meta.filename, __dirname = import.meta.dirname;`;
+/** Large libraries that few runs need. Each gets a file of its own, which is read on first use. */
+const APART = { pg: "pg", mysql2: "mysql2/promise", "tree-sitter": "web-tree-sitter" };
+
+const { resolve } = createRequire(import.meta.url);
 const common = {
   bundle: true,
   platform: "node",
   target: "node20",
   outdir: "dist",
   mainFields: ["module", "main"],
+  minifyWhitespace: true,
+  lineLimit: 200,
+  supported: { "dynamic-import": false },
+  define: { "import.meta.url": "bundleUrl" },
   logLevel: "warning",
 };
+const BUNDLE_URL = `"use strict"; const bundleUrl = require("node:url").pathToFileURL(__dirname + "/cli.mjs").href;`;
 
 rmSync("dist", { recursive: true, force: true });
-// Split, so that a dialect, a driver or the language server is read only when it is needed.
-await build({
-  ...common,
-  entryPoints: { cli: "server/src/cli/main.ts" },
-  format: "esm",
-  splitting: true,
-  outExtension: { ".js": ".mjs" },
-  banner: { js: COMMONJS_NAMES },
-  external: ["pg-native"],
+await Promise.all([
+  build({
+    ...common,
+    entryPoints: { cli: "server/src/cli/launcher.ts", extension: "client/src/extension.ts" },
+    external: ["vscode"],
+  }),
+  build({
+    ...common,
+    entryPoints: Object.entries(APART).map(([out, name]) => ({ in: resolve(name), out })),
+    external: ["pg-native"],
+  }),
+  build({
+    ...common,
+    entryPoints: ["server/src/cli/main.ts"],
+    plugins: [{ name: "apart", setup: leaveApart }],
+    // A function, which the launcher calls.
+    banner: { js: `(function (require, __filename, __dirname) { ${BUNDLE_URL}` },
+    footer: { js: "})" },
+  }),
+]);
+for (const path of WASM) copyFileSync(resolve(path), `dist/${basename(path)}`);
+spawnSync(process.execPath, ["dist/cli.js", "check", "example"], {
+  env: { ...process.env, SCHEMA_DRIFT_BUILD: "bytecode" },
 });
-if (existsSync("client/src/extension.ts"))
-  await build({ ...common, entryPoints: ["client/src/extension.ts"], format: "cjs", external: ["vscode"] });
-for (const path of WASM) copyFileSync(createRequire(import.meta.url).resolve(path), `dist/${basename(path)}`);
+
+function leaveApart(bundler) {
+  for (const [file, name] of Object.entries(APART))
+    bundler.onResolve({ filter: new RegExp(`^${name}$`) }, () => ({ path: `./${file}.js`, external: true }));
+}
+(await import("node:fs")).writeFileSync("dist/cli.mjs", 'import "./cli.js";\n');

@@ -6,7 +6,7 @@ import { installAndBuild } from "./prepare.mjs";
 const HAS_FINDINGS = 1;
 
 installAndBuild();
-const { status } = spawnSync(process.execPath, ["dist/cli.mjs", "check", "example"], { stdio: "inherit" });
+const { status } = spawnSync(process.execPath, ["dist/cli.js", "check", "example"], { stdio: "inherit" });
 if (status !== 0 && status !== HAS_FINDINGS) process.exit(status ?? 1);
 
 // On Windows `code` is a batch file, which only a shell can start.

@@ -68,7 +68,7 @@ export class Server implements Disposable {
 function languageClient(context: ExtensionContext): LanguageClient {
   const executable = {
     command: process.execPath,
-    args: [context.asAbsolutePath("dist/cli.mjs"), "lsp"],
+    args: [context.asAbsolutePath("dist/cli.js"), "lsp"],
     options: { env: { ...process.env, ELECTRON_RUN_AS_NODE: "1" } },
   };
   return new LanguageClient("schemaDrift", "Schema Drift", executable, {

@@ -5,7 +5,7 @@ import { dirname, join, resolve } from "node:path";
 
 export const PROJECT_ROOT = resolve(__dirname, "../..");
 /** `npm test` builds it first. */
-export const CLI = join(PROJECT_ROOT, "dist/cli.mjs");
+export const CLI = join(PROJECT_ROOT, "dist/cli.js");
 
 const folders: string[] = [];
 process.on("exit", () => folders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));

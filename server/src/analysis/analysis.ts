@@ -62,7 +62,10 @@ export class Analysis {
 
   /** Replays until all is done, which it returns, or until `shouldPause` says so. */
   advance(shouldPause: () => boolean): boolean {
-    return this.sources.every(({ replay }) => replay.advance(shouldPause));
+    return (
+      this.sources.every(({ replay }) => replay.advance(shouldPause)) &&
+      this.pipelines.every((pipeline) => pipeline.advance(this.drift.realityOf(pipeline), shouldPause))
+    );
   }
 
   sourceOf(file: string): SourceAnalysis | undefined {

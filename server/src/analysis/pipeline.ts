@@ -60,6 +60,12 @@ export class PipelineAnalysis {
     );
   }
 
+  /** Works ahead of `predict`, which reports any error. */
+  advance(reality: Reality, shouldPause: () => boolean): boolean {
+    const input = this.inputFor(this.historyFor(reality), reality.observed);
+    return this.attempt([], () => this.configured.tool.advance?.(input, shouldPause)) !== false;
+  }
+
   dbtProblem(): InputError | undefined {
     const { dbt } = this.configured;
     const project = dbt === undefined ? undefined : this.attempt(["dbt"], () => readDbtProject(dbt, this.files));

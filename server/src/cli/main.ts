@@ -1,6 +1,6 @@
-#!/usr/bin/env node
 import { Command, CommanderError, Option } from "commander";
 import { version } from "../../../package.json";
+import { optimizeLess } from "./engine";
 import { printable } from "./terminal";
 
 const COULD_NOT_RUN = 2;
@@ -41,7 +41,11 @@ function judgingPending(name: string, description: string): Command {
 function lazily<Arguments extends unknown[]>(
   load: () => Promise<(...args: Arguments) => Promise<void> | void>,
 ): (...args: Arguments) => Promise<void> {
-  return async (...args) => (await load())(...args);
+  return async (...args) => {
+    const run = await load();
+    optimizeLess(program.args[0] !== "lsp");
+    await run(...args);
+  };
 }
 
 judgingPending("check", "print the findings")

@@ -1,5 +1,4 @@
 import type { Migration } from "../runners/runner";
-import type { Catalog } from "../schema/catalog";
 import type { State } from "../sql/execution";
 import { replayFile, type FileReplay } from "./file-replay";
 import type { History, Step } from "./history";
@@ -94,15 +93,6 @@ export class Replay {
 
   stateAfter(file: string): State | undefined {
     return this.through(file)?.end;
-  }
-
-  /** The snapshots before and after the statement at `offset`, replaying no further than its file. */
-  catalogsAt(file: string, offset: number): { before: Catalog; after: Catalog } | undefined {
-    const replayed = this.through(file);
-    if (!replayed) return undefined;
-    const lastFitting = (edge: "start" | "end"): Catalog =>
-      (replayed.statements.findLast(({ source }) => source.place[edge] < offset)?.state ?? replayed.start).catalog;
-    return { before: lastFitting("end"), after: lastFitting("start") };
   }
 
   private through(file: string): FileReplay | undefined {
