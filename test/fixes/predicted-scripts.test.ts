@@ -5,7 +5,7 @@ import { scriptBody } from "../../server/src/fixes/evolution/script";
 import { TOOLS } from "../../server/src/pipelines/registry";
 import { analyse, projectTexts } from "../support/analysis";
 import { ENGINES } from "../warehouses/engines";
-import { projects } from "./random-projects";
+import { projects, sharedRuns } from "./random-projects";
 
 const counted = (text) => text.replaceAll("<n>", "1");
 
@@ -51,6 +51,7 @@ for (const { title, warehouse, open } of ENGINES.filter(({ title }) => title ===
                 earlier.push(...(scripts[0]?.filter(isFirst) ?? []));
               }
             }),
+            sharedRuns(),
           ),
         ));
   });

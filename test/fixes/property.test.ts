@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { TOOLS } from "../../server/src/pipelines/registry";
 import { alarmsOf, analyse, fixed, projectTexts, withEdits } from "../support/analysis";
-import { projects } from "./random-projects";
+import { projects, sharedRuns } from "./random-projects";
 import { PENDING } from "./support";
 
 const identity = ({ code, table, column, message }) => JSON.stringify([code, table, column, message]);
@@ -32,7 +32,7 @@ describe("for random changes", () => {
         for (const file of Object.keys(texts).filter((name) => name.startsWith("migrations/")))
           assert.equal(once[file], texts[file]);
       };
-      await fc.assert(fc.asyncProperty(projects(tool), holds));
+      await fc.assert(fc.asyncProperty(projects(tool), holds), sharedRuns());
       assert.ok(checked > 0, "no fix was offered");
     });
 });

@@ -95,3 +95,6 @@ export function projects(tool, warehouses = tool.warehouses?.supported) {
       }));
   });
 }
+
+/** For a property that is checked once for each tool. */
+export const sharedRuns = () => ({ numRuns: Math.ceil(fc.readConfigureGlobal().numRuns / 3) });
