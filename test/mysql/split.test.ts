@@ -41,6 +41,7 @@ const HALF_TYPED = [
   "ALTER TABLE t ADD `b int;",
   "ALTER TABLE t /* ADD b int;",
   "UPDATE t SET;",
+  "SET foreign_key_checks = 0",
   "CREATE PROCEDURE p() BEGIN DO 1;",
 ];
 

@@ -9,7 +9,8 @@ const TRIVIA = /\s+|;|#.*|--.*|\/\*(?!M?!(?!999999))[^]*?\*\//y;
 const CLIENT_COMMAND = /delimiter\s+(\S+).*|\\d[ \t]+(\S+).*|(?:source[ \t]|\\[^gG]).*/iy;
 /** The client takes USE without a terminator. */
 const BARE_USE = /use[ \t]+(?:\w+|`[^`\n]+`)(?=[ \t]*\r?\n(?!\s*;))/iy;
-const CAN_BE_CUT_SHORT = /(?:create|alter|drop|rename|insert|update|delete|truncate)\b/iy;
+const CAN_BE_CUT_SHORT =
+  /(?:create|alter|drop|rename|insert|update|replace|delete|truncate|begin|start|commit|select|call|set(?!\s+statement))\b/iy;
 /** No statement outside a body holds a line that starts so. */
 const NEW_STATEMENT = String.raw`(?:(?:alter|create|drop|rename)[ \t]+table|create[ \t]+(?:unique[ \t]+)?index)\b`;
 const MARKS = String.raw`[;'"\x60#]|--(?!\S)|\/\*|\\g|\n[ \t]*(?=delimiter[ \t]+[$;/|]+[ \t]*\r?\n|${NEW_STATEMENT})`;
