@@ -27,9 +27,9 @@ export async function loadHclParser(): Promise<void> {
   if (parser) return;
   const { Language, Parser } = await import("web-tree-sitter");
   await Parser.init();
-  const grammar = import.meta.url.endsWith(".mjs")
-    ? fileURLToPath(new URL(GRAMMAR, import.meta.url))
-    : createRequire(import.meta.url).resolve(`@tree-sitter-grammars/tree-sitter-hcl/${GRAMMAR}`);
+  const grammar = import.meta.url.endsWith(".ts")
+    ? createRequire(import.meta.url).resolve(`@tree-sitter-grammars/tree-sitter-hcl/${GRAMMAR}`)
+    : fileURLToPath(new URL(GRAMMAR, import.meta.url));
   parser = new Parser().setLanguage(await Language.load(grammar));
 }
 
