@@ -62,6 +62,12 @@ describe("Airbyte", () => {
       ["ALTER TABLE van ADD zone int", QUIET],
       [
         "ALTER TABLE van ADD zone int",
+        "values-lost van.zone",
+        {},
+        { dialect: "sqlserver", applied: SQLSERVER_VAN, with: { sync: "incremental" } },
+      ],
+      [
+        "ALTER TABLE van ADD zone int",
         QUIET,
         {},
         { dialect: "sqlserver", applied: SQLSERVER_VAN, with: { replicationMethod: "cursor" } },

@@ -71,6 +71,7 @@ describe("Debezium", () => {
       [NEW_TABLE, QUIET, {}, connectors(PREFIX, { topics: "fleet.public.van" })],
       [NEW_TABLE, "pipeline-fails depot", {}, connectors(PREFIX, { "topics.regex": "fleet\\..*" })],
       ["ALTER TABLE van ADD zone text", QUIET, {}, connectors({ "column.include.list": "public.van.(id|plate)" })],
+      [NEW_TABLE, QUIET, { van: "live", depot: "absent" }, connectors({ "table.include.list": "(\\w+\\.)+van" })],
       ["DELETE FROM van", "update-missed van", {}, connectors({}, {})],
       [
         "DELETE FROM van; TRUNCATE van",

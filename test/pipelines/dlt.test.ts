@@ -63,3 +63,9 @@ describe("dlt", () => {
     ],
   ]);
 });
+
+describe("dlt, into an integer column", () => {
+  cases({ tool: "dlt", warehouse: "postgres" }, [
+    ["ALTER TABLE van ALTER bay TYPE numeric(12,2)", "values-lost van.bay", {}, { says: /rounded/ }],
+  ]);
+});

@@ -43,7 +43,11 @@ describe("IBM Data Replication", () => {
     ["ALTER TABLE van RENAME TO truck", "table-split van", { TRUCK: "live, empty" }, { with: { tables: ["van"] } }],
     ["TRUNCATE van", "table-split van", { "VAN_TRUNCATED_<n>": "frozen", VAN: "live, empty" }],
     ["DROP TABLE van", "table-frozen van", { "VAN_DROPPED_<n>": "frozen", VAN: "absent" }],
-    ["DROP TABLE van; CREATE TABLE van (id int)", "table-frozen van", { "VAN_DROPPED_<n>": "frozen", VAN: "live" }],
+    [
+      "DROP TABLE van; CREATE TABLE van (id int)",
+      "table-frozen van",
+      { "VAN_DROPPED_<n>": "frozen", VAN: "live, empty" },
+    ],
     [
       "CREATE TABLE depot (id int); ALTER TABLE depot RENAME id TO code; TRUNCATE depot",
       QUIET,

@@ -150,6 +150,11 @@ describe("a column that is hidden by name", () => {
         JSON.stringify({ ...SOURCE, "column.exclude.list": "a(" }),
         /a\(, which is not a regular/,
       ],
+      [
+        { ...DEBEZIUM, connector: "f.json" },
+        JSON.stringify({ ...SOURCE, "column.exclude.list": "((((.*)*)*)*)*!" }),
+        /takes too long to match/,
+      ],
       [{ ...DEBEZIUM, connector: "lost.json" }, "", /lost\.json/],
       [{ tool: "dms", warehouse: "postgres", tableMappings: "f.json" }, "[]", /no list of rules/],
       [{ tool: "dms", warehouse: "postgres", tableMappings: "f.json" }, '{"rules": [1]}', /no rule-type/],

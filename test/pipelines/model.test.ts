@@ -254,3 +254,27 @@ describe("the model of a destination", () => {
     assert.deepEqual([reads, second.before(), second.after()], [0, first.before(), first.after()]);
   });
 });
+
+describe("a pipeline that names no cursor", () => {
+  cases(
+    { tool: "whaly", warehouse: "bigquery" },
+    [
+      ["UPDATE stop SET bay = 1", "update-missed stop.bay"],
+      ["UPDATE stop SET bay = 1, touched = now()", QUIET, {}, { says: /may move touched/ }],
+      ["ALTER TABLE stop ADD left_at timestamp; UPDATE stop SET left_at = now()", "column-not-backfilled stop.left_at"],
+    ],
+    { applied: "CREATE TABLE stop (id int PRIMARY KEY, bay int, touched timestamp)" },
+  );
+});
+
+describe("a text column that keeps its length", () => {
+  cases(
+    { tool: "pg-logical" },
+    [
+      ["ALTER TABLE tag ALTER code TYPE uuid USING code::uuid", QUIET],
+      ["ALTER TABLE tag ALTER short TYPE smallint USING short::smallint", QUIET],
+      ["ALTER TABLE tag ALTER short TYPE int USING short::int", "fails-on-value tag.short"],
+    ],
+    { applied: "CREATE TABLE tag (id int PRIMARY KEY, code varchar(36), short varchar(8))" },
+  );
+});

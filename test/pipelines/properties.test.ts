@@ -118,7 +118,8 @@ describe("every pipeline, on random changes", () => {
         const [history, { pending }] = [await historyOf(lists), await historyOf([lists[0], other])];
         for (const pipeline of PIPELINES) {
           const input = inputFor({ ...history, pending }, pipeline);
-          toolOf(pipeline).predict(input);
+          // This plays the past of every table; a cold run plays only that of the tables that change.
+          toolOf(pipeline).predict(input).before();
           const [warm, cold] = [toolOf(pipeline).predict({ ...input, history }), run(pipeline, history)];
           const seen = (each) => [each.consequences.map(({ message }) => message), each.before(), each.after()];
           assert.deepEqual(seen(warm), seen(cold));

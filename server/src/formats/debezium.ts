@@ -3,6 +3,7 @@ import type { FileEdit } from "../text/edit";
 import { InputError } from "../text/input-error";
 import type { Place } from "../text/place";
 import { readJson } from "./json";
+import { boundedTest } from "./regexp-budget";
 import { entriesOf, valueAt } from "./tree";
 
 export interface Property {
@@ -41,11 +42,12 @@ export function patternsOf({ key, value, place }: Property): Pattern[] {
     .map((text) => text.trim())
     .filter((text) => text !== "")
     .map((text) => {
+      const refusal = (reason: string): Error => new InputError(`${key} holds ${text}, which ${reason}.`, place);
       try {
         const expression = new RegExp(`^(?:${text.replace(/^\(\?i\)/, "")})$`, "i");
-        return { text, matches: (name) => expression.test(name) };
+        return { text, matches: boundedTest(expression, () => refusal("takes too long to match. Simplify it")) };
       } catch {
-        throw new InputError(`${key} holds ${text}, which is not a regular expression that we can read.`, place);
+        throw refusal("is not a regular expression that we can read");
       }
     });
 }

@@ -1,5 +1,5 @@
 // The table mappings of an AWS DMS task.
-import picomatch from "picomatch/posix";
+import { escapeForRegExp, matchesPieces } from "../sql/wildcards";
 import type { FileEdit } from "../text/edit";
 import { InputError } from "../text/input-error";
 import type { Place } from "../text/place";
@@ -62,11 +62,8 @@ export function readTableMappings(file: string, text: string): MappingRule[] {
 /** Letter case counts, and `%` stands for any text. */
 function nameTest(pattern: string, isLiteral: boolean): (name: string | undefined) => boolean {
   if (isLiteral || !pattern.includes("%")) return (name) => name === undefined || name === pattern;
-  const matches = picomatch(pattern.replace(/[^\p{L}\p{N}%_]/gu, "\\$&").replace(/%+/g, "*"), {
-    dot: true,
-    bash: true,
-  });
-  return (name) => name === undefined || matches(name);
+  const pieces = pattern.split("%").map(escapeForRegExp);
+  return (name) => name === undefined || matchesPieces(pieces, name, false);
 }
 
 function ruleFor(list: ListValue, model: Value, { schema, table, column = "%" }: Located): Data {

@@ -58,7 +58,8 @@ export function batchOf(
   return { glimpses, created: new Set(namings.keys()) };
 }
 
-function tablesOf(placed: PlacedChange, touches: Behaviour["touches"]): Table[] {
+/** The tables for which the change matters to a tool. */
+export function tablesOf(placed: PlacedChange, touches: Behaviour["touches"]): Table[] {
   const { change, catalog } = placed;
   switch (change.kind) {
     case "changePublication":

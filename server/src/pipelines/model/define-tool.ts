@@ -7,7 +7,7 @@ import { findWarehouse, warehouseLike, WAREHOUSES } from "../../warehouses/regis
 import type { BehaviourTable, PipelineInput, PipelineSettings, Tool } from "../tool";
 import type { Behaviour, Setup } from "./behaviour";
 import { EVENT_TITLES, type EventKind } from "./events";
-import { baselineOf, predictFrom, type Baseline } from "./predict";
+import { baselineOf, predictFrom, prepareFor, type Baseline } from "./predict";
 import { Scope } from "./scope";
 import { placeOfSetting } from "./setting-text";
 
@@ -38,9 +38,7 @@ interface Definition<Shape extends z.ZodRawShape> extends Pick<
 }
 
 interface Cached {
-  readonly begin: () => Generator<undefined, Baseline>;
-  work?: Generator<undefined, Baseline>;
-  baseline?: Baseline;
+  readonly baseline: Baseline;
   /** Whatever else the baseline was made from. */
   readonly madeFrom: readonly unknown[];
 }
@@ -49,24 +47,21 @@ interface Cached {
 export function defineTool<Shape extends z.ZodRawShape>(definition: Definition<Shape>): Tool {
   const { id, title, dialects, createsOnFirstValue, settings, pathSettings, warehouses } = definition;
   const cache = new WeakMap<readonly Step[], WeakMap<PipelineSettings, Cached[]>>();
-  const cachedFor = (input: PipelineInput): Cached => {
+  const baselineFor = (input: PipelineInput): Baseline => {
     const { history, observed, database } = input;
     const texts = readToolFiles(input, pathSettings ?? []);
     const madeFrom = [history.initial, observed, database, ...texts.values()];
     const bySettings = cache.get(history.applied) ?? new WeakMap<PipelineSettings, Cached[]>();
     const known = bySettings.get(input.settings) ?? [];
     const found = known.find((each) => each.madeFrom.every((part, at) => part === madeFrom[at]));
-    if (found) return found;
-    const begin = (): Generator<undefined, Baseline> => {
-      const setup = setupFor(definition, input.settings, history.initial.dialect);
-      const read = (file: string): string => texts.get(file) ?? "";
-      const full = { ...setup, database, observed, catalog: appliedCatalog(history), read };
-      return baselineOf(new Scope(title, definition.behave(full), full, input.isIgnored), history, warehouses);
-    };
-    const entry = { begin, madeFrom };
+    if (found) return found.baseline;
+    const read = (file: string): string => texts.get(file) ?? "";
+    const bare = setupFor(definition, input.settings, history.initial.dialect);
+    const setup = { ...bare, database, observed, catalog: appliedCatalog(history), read };
+    const baseline = baselineOf(new Scope(title, definition.behave(setup), setup, input.isIgnored), history, warehouses);
     // Two are kept: a pipeline is predicted both from its real destination and without it.
-    cache.set(history.applied, bySettings.set(input.settings, [entry, ...known.slice(0, 1)]));
-    return entry;
+    cache.set(history.applied, bySettings.set(input.settings, [{ baseline, madeFrom }, ...known.slice(0, 1)]));
+    return baseline;
   };
   return {
     id,
@@ -81,30 +76,9 @@ export function defineTool<Shape extends z.ZodRawShape>(definition: Definition<S
       required: warehouses.length > 1,
     },
     behaviours: () => behaviourTables(definition),
-    advance(input, shouldPause) {
-      const entry = cachedFor(input);
-      while (!stepOf(entry)) if (shouldPause()) return false;
-      return true;
-    },
-    predict(input) {
-      const entry = cachedFor(input);
-      for (;;) {
-        const baseline = stepOf(entry);
-        if (baseline) return predictFrom(baseline, input);
-      }
-    },
+    advance: (input, shouldPause) => prepareFor(baselineFor(input), input.history, shouldPause),
+    predict: (input) => predictFrom(baselineFor(input), input),
   };
-}
-
-/** Plays one more applied migration, and gives the baseline once there is none left. */
-function stepOf(entry: Cached): Baseline | undefined {
-  if (entry.baseline) return entry.baseline;
-  const work = entry.work ?? entry.begin();
-  // Work that throws is over, and the next call begins again.
-  entry.work = undefined;
-  entry.baseline = work.next().value;
-  entry.work = work;
-  return entry.baseline;
 }
 
 function readToolFiles(input: PipelineInput, keys: readonly string[]): Map<string, string> {

@@ -20,10 +20,10 @@ export function observedFinder(
   };
 }
 
-/** Replaces what we predicted of each table by what is really there. A table that was not observed stays as it is. */
-export function startFromObserved(scope: Scope, copies: Copies, observed: readonly ObservedTable[]): void {
-  const find = observedFinder(observed);
-  for (const predicted of copies.all()) {
+/** Replaces what we predicted of the chosen tables by what is really there. A table that was not observed stays as it is. */
+export function startFromObserved(scope: Scope, copies: Copies, isChosen: (copy: Copy) => boolean): void {
+  const find = observedFinder(scope.setup.observed);
+  for (const predicted of copies.all().filter(isChosen)) {
     const real = find(predicted);
     const copy = real && copies.open(predicted.key);
     if (copy) takeColumns(scope, copy, real);

@@ -45,7 +45,11 @@ export function playSteps(stage: Stage, steps: readonly Step[], first: number, s
 }
 
 /** Replaces all that the destination has of the chosen tables by first copies. */
-export function refresh({ scope, copies }: Stage, catalog: Catalog, isChosen: (table: Table) => boolean): void {
+export function refresh(
+  { scope, copies }: Pick<Stage, "scope" | "copies">,
+  catalog: Catalog,
+  isChosen: (table: Table) => boolean,
+): void {
   for (const copy of copies.all()) {
     const source = (copy.state === "live" ? catalog.tables.get(copy.source.id) : undefined) ?? copy.seen;
     if (isChosen(source)) copies.remove(copy);
@@ -56,7 +60,7 @@ export function refresh({ scope, copies }: Stage, catalog: Catalog, isChosen: (t
 
 function playGlimpse(stage: Stage, glimpse: Glimpse, created: ReadonlySet<number>): void {
   const { scope, copies } = stage;
-  const moves = [...glimpse.values()].map((entry) => moveOf(stage, entry));
+  const moves = [...glimpse.values()].map((entry) => moveOf(stage, entry, created.has(entry.id)));
   const claimed = new Set(moves.map(({ key }) => key));
   const byName = scope.behaviour.reads !== "ddl";
   const isRetaken = ({ copy }: Move): boolean => byName && claimed.has(copy?.key);
@@ -82,10 +86,13 @@ function playGlimpse(stage: Stage, glimpse: Glimpse, created: ReadonlySet<number
   }
 }
 
-function moveOf({ scope, copies }: Stage, entry: TableChanges): Move {
+function moveOf({ scope, copies, end }: Stage, entry: TableChanges, isNew: boolean): Move {
   const copy = copies.openLive(entry.id);
   const found = entry.catalog.tables.get(entry.id);
-  const table = found && scope.selects(found, entry.catalog, copy !== undefined) ? found : undefined;
+  // A partition is often created as a table of its own, and then attached.
+  const final = isNew ? end.tables.get(entry.id) : undefined;
+  const joinsParent = final?.partition && !scope.selects(final, end);
+  const table = found && !joinsParent && scope.selects(found, entry.catalog, copy !== undefined) ? found : undefined;
   const isListedAs = copy?.listedAs && table?.name === copy.seen.name && table.schema === copy.seen.schema;
   return { ...entry, copy, table, key: isListedAs ? copy.key : table && scope.placeOf(table).key };
 }

@@ -1,66 +1,67 @@
 import { appliedCatalog, finalCatalog, type History } from "../../history/history";
+import type { Table } from "../../schema/table";
 import type { Consequence } from "../consequence";
 import type { DestinationTable } from "../destination";
 import type { PipelineInput, Prediction } from "../tool";
-import { Copies } from "./copies";
+import { AppliedCopies } from "./applied";
+import { tablesOf } from "./batch";
+import type { Copies } from "./copies";
 import { presented } from "./copy";
 import { escapesIn, leaks, type Escape } from "./leaks";
 import { Ledger } from "./ledger";
-import { startFromObserved } from "./observed";
 import { playSteps, refresh } from "./play";
 import type { Scope } from "./scope";
-import { requireSinceFound, sinceFrom, sincePositions } from "./since";
+import { requireSinceFound, sinceFrom, sincePositions, type Since } from "./since";
+import type { Stage } from "./sync";
 import { settingRemarks, unmatchedSettings, unmetExpectations, type Expectation } from "./unmatched";
 
 /** All that depends only on the applied migrations and the settings, so that an edit need not work it out again. */
 export interface Baseline {
   readonly scope: Scope;
-  readonly copies: Copies;
+  readonly copies: AppliedCopies;
   readonly since: ReadonlyMap<string, number>;
   readonly escapes: readonly Escape[];
   readonly unmet: readonly Expectation[];
   readonly remarks: readonly Consequence[];
 }
 
-/** Pauses after each applied migration, so that an editor can answer in between. */
-export function* baselineOf(
-  scope: Scope,
-  history: History,
-  warehouses: readonly string[],
-): Generator<undefined, Baseline> {
+export function baselineOf(scope: Scope, history: History, warehouses: readonly string[]): Baseline {
   const { initial, applied } = history;
-  const { settings, observed } = scope.setup;
-  const copies = new Copies();
-  const named = sincePositions(settings, applied, 0);
-  const since = sinceFrom(scope, named, applied.length > 0 ? 0 : -1);
-  if (applied.length === 0) refresh({ scope, copies, end: initial }, initial, () => true);
-  for (const [position, step] of applied.entries()) {
-    playSteps({ scope, copies, end: step.after }, [step], position, since);
-    yield;
-  }
-  if (observed) startFromObserved(scope, copies, observed);
-  const escapes = escapesIn(applied, scope.behaviour.shields ?? []);
-  const [unmet, remarks] = [unmetExpectations(scope, history), settingRemarks(scope, warehouses)];
-  return { scope, copies, since: named, escapes, unmet, remarks };
+  const since = sincePositions(scope.setup.settings, applied, 0);
+  return {
+    scope,
+    copies: new AppliedCopies(scope, { initial, applied }, sinceFrom(scope, since, applied.length > 0 ? 0 : -1)),
+    since,
+    escapes: escapesIn(applied, scope.behaviour.shields ?? []),
+    unmet: unmetExpectations(scope, history),
+    remarks: settingRemarks(scope, warehouses),
+  };
+}
+
+function tablesInQuestion({ scope, escapes }: Baseline, { pending }: History): Table[] {
+  const touched = pending.flatMap(({ changes }) => changes.flatMap((change) => tablesOf(change, scope.behaviour.touches)));
+  return touched.concat(escapes.map(({ table }) => table));
+}
+
+/** Plays the past that `predictFrom` needs, until it is done, which it returns, or `shouldPause` says so. */
+export function prepareFor(baseline: Baseline, history: History, shouldPause: () => boolean): boolean {
+  baseline.copies.request(tablesInQuestion(baseline, history));
+  return baseline.copies.advance(shouldPause);
 }
 
 export function predictFrom(baseline: Baseline, input: PipelineInput): Prediction {
-  const { scope } = baseline;
+  const { scope, escapes } = baseline;
   const { history, settings } = input;
-  const { applied, pending } = history;
-  const named = sincePositions(settings, pending, applied.length);
+  const named = sincePositions(settings, history.pending, history.applied.length);
   requireSinceFound(input, new Map([...baseline.since, ...named]));
+  const playOn = (origin: Copies): Required<Stage> => playPending(scope, origin, history, sinceFrom(scope, named, -1));
 
-  const [copies, ledger, end] = [baseline.copies.fork(), new Ledger(), finalCatalog(history)];
-  const stage = { scope, copies, ledger, end };
-  const isFirstLoad = applied.length === 0 && appliedCatalog(history).tables.size === 0;
-  if (isFirstLoad || scope.behaviour.beginsLater?.(end)) refresh(stage, end, () => true);
-  else playSteps(stage, pending, applied.length, sinceFrom(scope, named, -1));
-
+  prepareFor(baseline, history, () => false);
+  const { copies, ledger } = playOn(baseline.copies.soFar());
   for (const consequence of [
-    ...leaks(input, scope, copies, baseline.escapes),
+    ...leaks(input, scope, copies, escapes),
     ...(scope.behaviour.review?.(input, scope) ?? []),
-    ...unmatchedSettings(baseline.unmet, pending),
+    ...unmatchedSettings(baseline.unmet, history.pending),
     ...baseline.remarks,
   ])
     ledger.add(consequence);
@@ -68,9 +69,18 @@ export function predictFrom(baseline: Baseline, input: PipelineInput): Predictio
   return {
     run: (["fails", "halts"] as const).find((run) => consequences.some(({ stops }) => stops === run)) ?? "continues",
     consequences,
-    before: () => baseline.copies.all().map(presented),
-    after: () => afterStops(copies, ledger),
+    before: () => baseline.copies.whole().all().map(presented),
+    after: () => afterStops(playOn(baseline.copies.whole())),
   };
+}
+
+function playPending(scope: Scope, origin: Copies, history: History, since: Since): Required<Stage> {
+  const [start, end] = [appliedCatalog(history), finalCatalog(history)];
+  const stage = { scope, copies: origin.fork(), ledger: new Ledger(), start, end };
+  const isFirstLoad = history.applied.length === 0 && start.tables.size === 0;
+  if (isFirstLoad || scope.behaviour.beginsLater?.(end)) refresh(stage, end, () => true);
+  else playSteps(stage, history.pending, history.applied.length, since);
+  return stage;
 }
 
 function forWarehouse(consequence: Consequence, warehouse: string): Consequence {
@@ -79,7 +89,7 @@ function forWarehouse(consequence: Consequence, warehouse: string): Consequence 
 }
 
 /** A table on which the tool stops stays as the stop found it. */
-function afterStops(copies: Copies, { stopped }: Ledger): DestinationTable[] {
+function afterStops({ copies, ledger: { stopped } }: Required<Stage>): DestinationTable[] {
   const asFound = [...stopped.values()].filter((table) => table !== undefined);
   const isSuperseded = ({ name, source, state }: DestinationTable): boolean =>
     (state === "live" && stopped.has(source.id)) ||

@@ -1,6 +1,5 @@
 import * as z from "zod";
-import type { DialectName } from "../../schema/dialect-name";
-import { DEFAULT_SCHEMAS } from "../../schema/dialect-name";
+import { DEFAULT_SCHEMAS, type DialectName } from "../../schema/dialect-name";
 import type { QualifiedName } from "../../schema/table";
 import type { FileEdit } from "../../text/edit";
 import type { Consequence } from "../consequence";
@@ -17,7 +16,6 @@ export interface Shield {
   readonly at: Consequence["at"];
   /** Whether it is meant for one column, so that matching none is a mistake. */
   readonly isExact: boolean;
-
   /** Whether it guards only the destination, and not the tool's staging. */
   readonly isPastStaging?: boolean;
   /** Whether it does nothing to a column that is not text. */

@@ -1,5 +1,5 @@
 import type { Step } from "../../history/history";
-import type { QualifiedName } from "../../schema/table";
+import type { Table } from "../../schema/table";
 import { InputError } from "../../text/input-error";
 import { didYouMean, nearMiss } from "../../text/near-miss";
 import type { PipelineInput, PipelineSettings } from "../tool";
@@ -9,7 +9,7 @@ import { placeOfSetting } from "./setting-text";
 /** Where in the history each table's copy was last made afresh. -1 is before the first migration. */
 export interface Since {
   readonly positions: ReadonlySet<number>;
-  of(table: QualifiedName): number;
+  of(table: Table): number;
 }
 
 function sinceSettings({ since, overrides = {} }: PipelineSettings): { id: string; path: string[] }[] {

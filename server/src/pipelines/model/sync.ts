@@ -22,7 +22,8 @@ export interface Stage {
   readonly copies: Copies;
   /** Absent for applied migrations, which stay quiet. */
   readonly ledger?: Ledger;
-  /** The schema after the last of them. */
+  /** The schema before the first of them, and after the last. */
+  readonly start: Catalog;
   readonly end: Catalog;
 }
 

@@ -4,7 +4,6 @@ import { isStored, type Table } from "../../schema/table";
 import { tableMatcher } from "../../schema/table-patterns";
 import { didYouMean, nearMiss } from "../../text/near-miss";
 import type { Consequence } from "../consequence";
-
 import { columnNamed, tablePattern, type Scope } from "./scope";
 
 /** A setting that should name something in the schema. */

@@ -29,15 +29,16 @@ export function missingLabels({ history }: PipelineInput, scope: Scope): Consequ
                 !each.uncertain && scope.selects(each, catalog) && scope.visible(each, catalog).columns.some(isOfType),
             );
       if (!table) return [];
-      const steps = labels.map((label) => {
-        const sql = `ALTER TYPE ${quoteQualified("postgres", type)} ADD VALUE IF NOT EXISTS ${quoteText("postgres", label)}`;
+      const quoted = labels.map((label) => quoteText("postgres", label));
+      const steps = quoted.map((label) => {
+        const sql = `ALTER TYPE ${quoteQualified("postgres", type)} ADD VALUE IF NOT EXISTS ${label}`;
         return before({ kind: "statement", sql });
       });
       return [
         {
           code: "fails-on-value",
           severity: "warning",
-          message: `${scope.title} fails on the first ${labels.join(" or ")} in ${table.name}: the subscriber's ${type.name} lacks that label.`,
+          message: `${scope.title} fails on the first ${quoted.join(" or ")} in ${table.name}: the subscriber's ${type.name} lacks that label.`,
           at: cause.place,
           cause,
           table: table.name,

@@ -1,9 +1,9 @@
 // What tools do when a migration changes rows.
 import type { DialectName } from "../../schema/dialect-name";
 import type { Column, Table } from "../../schema/table";
+import { shapeOf } from "../../schema/type-shape";
 import type { Remedy } from "../consequence";
 import type { Rule, SyncEvent } from "../model/events";
-
 import { mirror } from "../model/mirror";
 import type { Sync } from "../model/sync";
 import { isOwed } from "./columns";
@@ -47,19 +47,29 @@ export const updateFollowsCursor: Rule<"update"> = {
   play(sync, event) {
     const { change } = event.cause;
     const table = change.kind === "updateRows" ? change.table : sync.table;
-    const named = sync.cursor;
     const cursor = sync.cursorIn(table);
-    const moves = cursor && (movesItself(cursor, sync.catalog.dialect) || movesColumn(table, event.sets, cursor.name));
-    if (sync.reloads || sync.copy.reread || moves === true) return updateArrives.play(sync, event);
-    if (moves === "unknown" || (named !== undefined && !cursor)) {
-      const doubt = cursor ? `a trigger may move ${cursor.name}` : `${table.name} has no column ${named ?? ""}`;
-      return sync.inform("outcome-unknown", `We cannot tell whether ${sync.tool} sees this update: ${doubt}.`);
-    }
+    const moves = (column: Column): boolean | "unknown" =>
+      movesItself(column, sync.catalog.dialect) || movesColumn(table, event.sets, column.name);
+    if (sync.reloads || sync.copy.reread || (cursor && moves(cursor) === true)) return updateArrives.play(sync, event);
+    const doubt = cursor
+      ? moves(cursor) === "unknown" && `a trigger may move ${cursor.name}`
+      : cursorDoubt(sync, table, (column) => moves(column) !== false);
+    if (doubt) return sync.inform("outcome-unknown", `We cannot tell whether ${sync.tool} sees this update: ${doubt}.`);
     const { clock } = sync;
     const rewrites: Remedy[] = cursor && clock === cursor.name ? [{ kind: "moveCursor", cursor: clock }] : [];
     missUpdate(sync, event, `it leaves ${cursor?.name ?? "the cursor"} alone`, rewrites);
   },
 };
+
+/** Where we know of no cursor in the table, an update is missed for certain only if it moves nothing that could be one. */
+function cursorDoubt(sync: Sync, table: Table, mayMove: (column: Column) => boolean): string | undefined {
+  if (sync.cursor !== undefined) return `${table.name} has no column ${sync.cursor}`;
+  const couldBeCursor = (column: Column): boolean =>
+    (movesItself(column, sync.catalog.dialect) || shapeOf(sync.catalog, column.type).kind === "timestamp") &&
+    sync.copy.settled.columns.some(({ id }) => id === column.id);
+  const moved = table.columns.find((column) => couldBeCursor(column) && mayMove(column));
+  return moved && `it may move ${moved.name}, and the pipeline does not name its cursor`;
+}
 
 /** SQL Server's rowversion is spelled timestamp. */
 function movesItself({ touchedOnUpdate, type }: Column, dialect: DialectName): boolean {

@@ -2,7 +2,6 @@
 import { quoteText } from "../../schema/quote";
 import type { Column } from "../../schema/table";
 import type { Remedy, TimedStep } from "../consequence";
-
 import { presented, type CopiedColumn } from "../model/copy";
 import type { Rule, SyncEvent } from "../model/events";
 import { observedFinder, takeColumns } from "../model/observed";

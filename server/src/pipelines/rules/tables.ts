@@ -8,10 +8,17 @@ import { mirror } from "../model/mirror";
 import type { Sync } from "../model/sync";
 import { after, evolve, manual, resync, stopReading } from "./remedies";
 
+/** Whether an empty table takes the name of one that had rows. */
+function isMadeAnew({ current, stage, table }: Sync): boolean {
+  return current.cause.change.kind === "createTable" && findTable(stage.start, table) !== undefined;
+}
+
 export const created: Rule<"addTable"> = {
   says: "Created and filled",
   play(sync) {
-    sync.inform("change-applied", `${sync.tool} creates ${sync.load().name}.`);
+    const copy = sync.load();
+    if (isMadeAnew(sync)) copy.oldRows = "absent";
+    sync.inform("change-applied", `${sync.tool} creates ${copy.name}.`);
   },
 };
 
@@ -109,6 +116,7 @@ export const tableResumed: Rule<"replaceTable"> = {
     const { copy, table } = sync;
     const isSameTable = copy.source.id === table.id;
     adopt(sync);
+    if (sync.reloads && isMadeAnew(sync)) copy.oldRows = "absent";
     if (sync.reloads) return;
     const story = isSameTable
       ? `goes back to ${copy.name}, which has missed changes`

@@ -30,9 +30,7 @@ const settings = {
     ),
   replicationMethod: choice(["cursor", "log"], { cdc: "log" })
     .optional()
-    .describe(
-      "How the source is read. By default, cursor where the pipeline sets sync or a cursor, and otherwise log.",
-    ),
+    .describe("How the source is read. By default, cursor where the pipeline names one, and otherwise log."),
   backfill: z
     .boolean()
     .default(false)
@@ -102,8 +100,9 @@ const updateFromLog: Rule<"update"> = {
   },
 };
 
-function readsLog({ options, settings: { sync, cursor, overrides = {} } }: AirbyteSetup): boolean {
-  const isPolled = (sync ?? cursor) !== undefined || Object.values(overrides).some((each) => each.cursor !== undefined);
+/** Airbyte has no default cursor: an incremental stream that names none is read from the log. */
+function readsLog({ options, settings: { cursor, overrides = {} } }: AirbyteSetup): boolean {
+  const isPolled = cursor !== undefined || Object.values(overrides).some((each) => each.cursor !== undefined);
   return options.replicationMethod === undefined ? !isPolled : options.replicationMethod === "log";
 }
 
@@ -116,7 +115,7 @@ function lostColumnRules({
   const isOlder =
     fixedIn !== undefined && (version ?? "0").replace(/^v/i, "").localeCompare(fixedIn, "en", { numeric: true }) < 0;
   if (!isOlder && warehouse.id !== "clickhouse") return { dropColumn: frozen, renameColumn: splitByName };
-  const note = `From release ${fixedIn ?? ""}, the ${warehouse.title} destination keeps the column, frozen`;
+  const note = `From release ${fixedIn ?? ""}, the ${warehouse.title} destination keeps the column, frozen: set version to say which you run`;
   const rule = isOlder ? noting(columnDropped, note) : columnDropped;
   return { dropColumn: rule, renameColumn: rule };
 }

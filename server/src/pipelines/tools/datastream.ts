@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { primaryKeyOf } from "../../schema/table";
-import { shapeOf } from "../../schema/type-shape";
+import { shapeOf, type TypeShape } from "../../schema/type-shape";
 import { choice } from "../../text/choice";
 import { defineTool } from "../model/define-tool";
-import type { Rule } from "../model/events";
+import type { Rule, SyncEvent } from "../model/events";
 import { columnList, listedShields } from "../model/shields";
 import type { Sync } from "../model/sync";
 import { fresh, frozen, resumed, shifted, shiftsColumns, splitByName } from "../rules/columns";
@@ -20,6 +20,23 @@ const unsupportedType: Rule<TypeEvent> = {
     sync.warn("values-lost", message, { remedies: [resync(sync), expandAndContract(sync)] });
   },
 };
+
+const changesZone = (_: Sync, { stored }: SyncEvent<TypeEvent>): boolean => stored.kind === "timestamp";
+
+const zoneUnconfirmed: Rule<TypeEvent> = {
+  says: "Not confirmed to change the BigQuery type: no alarm",
+  play(sync, { target, column }) {
+    const message = `We cannot tell whether ${column.type} gives ${sync.nameOf(target)} another BigQuery type. Datastream does not support a change that does.`;
+    sync.inform("outcome-unknown", message);
+  },
+};
+
+/** MySQL's booleans and bits arrive as integers, and its binary strings as hexadecimal text. */
+function fromMysql(shape: TypeShape): TypeShape {
+  const { kind, name } = shape;
+  if (kind === "boolean" || kind === "bits") return { kind: "integer", name, bits: 64 };
+  return kind === "binary" ? { kind: "text", name } : shape;
+}
 
 const skipped: Rule<"addTable"> = {
   says: "Skipped",
@@ -54,6 +71,7 @@ export const datastream = defineTool({
   ],
   behave(setup) {
     const { options, database, dialect } = setup;
+    const isMysql = dialect === "mysql" || dialect === "mariadb";
     const merges = options.writeMode === "merge";
     const isKeyless = ({ table }: Sync): boolean => primaryKeyOf(table).length === 0;
     const added = noting(created, "A table with no key is append-only", isKeyless);
@@ -65,7 +83,7 @@ export const datastream = defineTool({
         const container = options.singleDataset ? (schema ?? database) : undefined;
         return (container === undefined ? name : `${container}_${name}`).replace(/[.$/@+]/g, "_");
       },
-      shape: (shape) => (dialect === "postgres" && shape.kind === "timestamp" ? { ...shape, timeZone: true } : shape),
+      shape: isMysql ? fromMysql : undefined,
       ownColumns: { datastream_metadata: "RECORD" },
       shields: listedShields(setup),
       rules: {
@@ -77,12 +95,14 @@ export const datastream = defineTool({
         ),
         dropColumn: noting<"dropColumn">(
           frozen,
-          "If it is not the last column, values may land in the wrong one",
+          "The columns after it change position, and their values may land in the wrong ones",
           shiftsColumns,
         ),
         renameColumn: splitByName,
         reuseColumn: resumed,
-        resizeColumn: unsupportedType,
+        resizeColumn: isMysql
+          ? unsupportedType
+          : when("a timestamp gains or loses its zone", changesZone, zoneUnconfirmed, unsupportedType),
         retypeColumn: unsupportedType,
         dropNotNull: undocumented,
         setNotNull: undocumented,

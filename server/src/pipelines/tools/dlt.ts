@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { TypeShape } from "../../schema/type-shape";
+import { isNumeric, type TypeShape } from "../../schema/type-shape";
 import { choice } from "../../text/choice";
 import { defineTool } from "../model/define-tool";
 import { eventPhrase, type EventKind, type Rule, type SyncEvent } from "../model/events";
@@ -41,7 +41,7 @@ function shape(level: string, source: TypeShape): TypeShape {
 /** In BigQuery, dlt spells out the sizes that it knows. */
 function sizedInBigQuery(plain: string, { kind, length, precision, scale = 0 }: TypeShape): string {
   if (kind === "decimal" && precision !== undefined) return `${plain}(${precision},${scale})`;
-  return kind === "text" && length !== undefined ? `${plain}(${length})` : plain;
+  return (kind === "text" || kind === "binary") && length !== undefined ? `${plain}(${length})` : plain;
 }
 
 function snakeCase(name: string): string {
@@ -75,6 +75,17 @@ function variantColumn(fold: (name: string) => string): Rule<TypeEvent> {
         affects: { table: sync.copy, column: target.name, successor: name },
         remedies: splitRemedies(sync, target, variant),
       });
+    },
+  };
+}
+
+/** An integer column takes other numbers rounded. */
+function rounding(rule: Rule<TypeEvent>): Rule<TypeEvent> {
+  return {
+    says: rule.says,
+    play(sync, event) {
+      const rounds = event.target.stored.kind === "integer" && isNumeric(event.stored.capacity);
+      rule.play(sync, rounds && event.fit === "overflows" ? { ...event, fit: "rounds" } : event);
     },
   };
 }
@@ -171,7 +182,9 @@ export const dlt = defineTool({
         reuseColumn: resumed,
         resizeColumn: typeKept(),
         retypeColumn:
-          reflectionLevel === "minimal" ? when("its values may not fit", overflows, variant, typeKept()) : typeKept(),
+          reflectionLevel === "minimal"
+            ? when("its values may not fit", overflows, variant, typeKept())
+            : rounding(typeKept()),
         dropNotNull: notNullKept(),
         setNotNull: noEffect,
         changeKey: { ...noEffect, says: "The merge key follows the source" },

@@ -7,8 +7,8 @@ import { eventPhrase, type EventKind, type Rule, type Rules } from "../model/eve
 import { columnList, listedShields, type Shield } from "../model/shields";
 import type { Sync } from "../model/sync";
 import { columnDropped, columnIgnored, freshAsFarAsKnown, frozen, renamed, resumed } from "../rules/columns";
-import { applied, noEffect, notApplicable, noting, undocumented, when } from "../rules/general";
-import { resync } from "../rules/remedies";
+import { applied, noEffect, notApplicable, undocumented, when } from "../rules/general";
+import { manual, resync } from "../rules/remedies";
 import { missUpdate, removalArrives, rowsStay, updateArrives } from "../rules/rows";
 import { notNullKept } from "../rules/strict";
 import { created, tableDropped, tableFrozen, tableRenamed, tableResumed } from "../rules/tables";
@@ -29,7 +29,8 @@ const settings = {
 const ddlMissed: Rule = {
   says: "Missed",
   play(sync, event) {
-    const message = `DMS does not notice that ${eventPhrase(sync, event)}, because the DDL runs inside a block: ${sync.copy.name} stays as it is until you ${sync.resync}.`;
+    const stale = event.kind === "addTable" ? "is not copied" : "stays as it is";
+    const message = `DMS does not notice that ${eventPhrase(sync, event)}, because the DDL runs inside a block or a function: ${sync.copy.name} ${stale} until you ${sync.resync}.`;
     sync.warn("values-lost", message, { remedies: [resync(sync)] });
   },
 };
@@ -48,17 +49,30 @@ const keylessUpdate: Rule<"update"> = {
   play: (sync, event) => missUpdate(sync, event, `${sync.table.name} has no primary key`),
 };
 
+const isKeyless = ({ table }: Sync): boolean => primaryKeyOf(table).length === 0;
+
+function endsKeyless({ stage, table }: Sync): boolean {
+  const final = stage.end.tables.get(table.id);
+  return final !== undefined && primaryKeyOf(final).length === 0;
+}
+
+const createdKeyless: Rule<"addTable"> = {
+  says: "Created, but its updates and deletes are ignored",
+  play(sync) {
+    const message = `DMS creates ${sync.load().name}, but ignores its updates and deletes, because it has no primary key.`;
+    sync.warn("update-missed", message, { remedies: [manual(`give ${sync.table.name} a primary key`)] });
+  },
+};
+
 function rulesFor({ options, dialect, warehouse }: Setup<z.output<z.ZodObject<typeof settings>>>): Rules {
   const isPostgres = dialect === "postgres";
   const touchesMysql = dialect === "mysql" || dialect === "mariadb" || warehouse.id === "mysql";
   const ddl = <Kind extends EventKind>(rule: Rule<Kind>): Rule<Kind> =>
     isPostgres ? when<Kind>("it is inside a block or function", (_, { cause }) => cause.nested, ddlMissed, rule) : rule;
-  const isKeyless = ({ table }: Pick<Sync, "table">): boolean => primaryKeyOf(table).length === 0;
   const keyed = <Kind extends EventKind>(rule: Rule<Kind>, otherwise: Rule<Kind>): Rule<Kind> =>
     isPostgres ? when<Kind>("the table has no key", isKeyless, otherwise, rule) : rule;
   const logged = typeKept("a row that does not fit is logged and lost");
   const altersTypes = options.handleAltered && warehouse.id !== "redshift";
-  const KEYLESS = "Without a key, its updates and deletes are ignored";
   return {
     addColumn: options.handleAltered ? ddl(freshAsFarAsKnown) : columnIgnored,
     dropColumn: options.handleAltered ? ddl<"dropColumn">(columnDropped) : frozen,
@@ -70,11 +84,7 @@ function rulesFor({ options, dialect, warehouse }: Setup<z.output<z.ZodObject<ty
     setNotNull: noEffect,
     changeKey: isPostgres ? replicationEnds : undocumented,
     loseCursor: notApplicable,
-    addTable: isPostgres
-      ? ddl(
-          noting(created, KEYLESS, ({ stage, table }) => isKeyless({ table: stage.end.tables.get(table.id) ?? table })),
-        )
-      : created,
+    addTable: isPostgres ? ddl(when("it has no key", endsKeyless, createdKeyless, created)) : created,
     dropTable: options.handleDropped && !touchesMysql ? ddl(tableDropped) : tableFrozen,
     renameTable: touchesMysql ? tableFrozen : ddl(tableRenamed),
     replaceTable: tableResumed,
