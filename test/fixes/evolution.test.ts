@@ -24,6 +24,13 @@ describe("evolution scripts", () => {
     assert.match(script, /Run after the next sync[^]*SET `weight_STRING` = SAFE_CAST\(`weight` AS STRING\)/);
   });
 
+  it("are awaited by an alarm's steps, until it is accepted", async () => {
+    const [{ steps }] = await alarmsIn(project(RETYPE));
+    assert.match(steps[0].text, /^Fill parcels\.weight_STRING .*\(no script yet\)$/);
+    const [accepted] = (await analyse(await afterFix(project(RETYPE), /with a comment/))).findings();
+    assert.equal(accepted.steps, undefined);
+  });
+
   it("turn the alarm into an info that names the steps", async () => {
     const texts = await fixed(project(RETYPE));
     const [{ severity, message, steps, fixes }] = (await analyse(texts)).findings();

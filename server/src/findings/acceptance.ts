@@ -52,7 +52,7 @@ export function applyAcceptances(
       .find((text) => text !== "");
     if (reason !== undefined) {
       const message = followedBy(finding.message, `Accepted: ${reason}`);
-      return { ...finding, severity: "info", message, fixes: undefined };
+      return { ...finding, severity: "info", message, steps: undefined, fixes: undefined };
     }
     if (comments.length === 0) return finding;
     const hint = `Its comment accepts nothing without a reason: write "accept ${finding.code} because …".`;

@@ -127,13 +127,17 @@ export function findAnswer(
 export function answerByScript(finding: Finding, consequence: Consequence, search: ScriptSearch): Finding {
   const { pipeline, dialect, scripts, observed } = search;
   const answer = findAnswer(consequence, pipeline, scripts);
-  if (!answer) return finding;
+  if (!answer) {
+    const best = consequence.remedies.find((remedy) => remedy.kind === "evolve");
+    const isDue = best !== undefined && finding.severity !== "info" && consequence.code !== "data-leak";
+    return isDue ? { ...finding, steps: stepsOf(best, "no script yet") } : finding;
+  }
   const { file, remedy } = answer;
   const warehouse = warehouseOf(remedy, pipeline, dialect);
   const undone = remedy.steps.find(
     ({ when, step }) => when === "before the migration" && observed && isVisiblyUndone(step, observed, warehouse),
   );
-  const steps = remedy.steps.map(({ when, step }) => ({ when, text: `${describeStep(step)} (${file})` }));
+  const steps = stepsOf(remedy, file);
   const related = [...(finding.related ?? []), { place: startOfFile(file), message: "The script that answers it" }];
   const note = undone
     ? `${file} must run first, and the destination does not show it yet: ${oneLine(describeStep(undone.step))}`
@@ -145,6 +149,10 @@ export function answerByScript(finding: Finding, consequence: Consequence, searc
     steps,
     related,
   };
+}
+
+function stepsOf({ steps }: Evolution, where: string): Finding["steps"] {
+  return steps.map(({ when, step }) => ({ when, text: `${describeStep(step)} (${where})` }));
 }
 
 function remainder(file: string, steps: readonly TimedStep[]): string {
