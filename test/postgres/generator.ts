@@ -37,6 +37,7 @@ const GRAMMAR = {
     "UNIQUE (<column>) INCLUDE (c)",
     "CHECK (<column> IS NOT NULL)",
     "CHECK (a IS NULL OR b IS NULL)",
+    "CHECK (given(<column>)) NO INHERIT",
     "FOREIGN KEY (<column>) REFERENCES <table> <action>",
     "FOREIGN KEY (<column>) REFERENCES <table> (<column>)",
     "EXCLUDE (<column> WITH =)",
@@ -83,13 +84,15 @@ const GRAMMAR = {
     "ADD CONSTRAINT <name> PRIMARY KEY USING INDEX <member>",
     "VALIDATE CONSTRAINT <member>",
     "REPLICA IDENTITY FULL",
+    "SET UNLOGGED",
+    "SET LOGGED",
     "REPLICA IDENTITY USING INDEX <member>",
     "INHERIT <table>",
     "NO INHERIT <table>",
     "ATTACH PARTITION <table> <bound>",
     "DETACH PARTITION <table>",
   ],
-  indexed: ["<columns>", "<columns>", "<column> DESC", "(<column> IS NULL)"],
+  indexed: ["<columns>", "<columns>", "<column> DESC", "(<column> IS NULL)", "given(<column>)"],
   index: ["", "", "<name>", "IF NOT EXISTS <name>"],
   partial: ["", "", "", "WHERE <column> IS NULL"],
   query: [
@@ -118,6 +121,7 @@ const GRAMMAR = {
     "CREATE OR REPLACE VIEW <name> AS <query>",
     "CREATE MATERIALIZED VIEW w AS <query>",
     "DROP VIEW <name> <cascade>",
+    "DROP TABLE <table>, <table> <cascade>",
     "<typeStatement>",
     ...times(3, "<otherStatement>"),
   ],
@@ -135,6 +139,7 @@ const GRAMMAR = {
     "DELETE FROM <table>",
     "ALTER SEQUENCE counter OWNED BY <table>.<column>",
     "DROP SEQUENCE t_b_seq <cascade>",
+    "DROP FUNCTION given",
     "CREATE TRIGGER <name> BEFORE UPDATE OF <column> ON <table> FOR EACH ROW EXECUTE FUNCTION touch()",
     "DROP FUNCTION IF EXISTS touch <cascade>",
     "ALTER PUBLICATION feed ADD TABLE <published>",
@@ -153,6 +158,7 @@ const OPENING = [
   "CREATE TYPE pair AS (x int, y int)",
   "CREATE SEQUENCE counter",
   "CREATE FUNCTION touch() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NEW; END'",
+  "CREATE FUNCTION given(anyelement) RETURNS boolean IMMUTABLE LANGUAGE plpgsql AS 'BEGIN RETURN true; END'",
   "CREATE PUBLICATION feed",
 ];
 const FIRST_TABLES = [
@@ -181,12 +187,14 @@ export const history = fc
   )
   .map(([first, rest]) => [...OPENING, ...first, ...rest]);
 
-/** Refusals that the replay leaves to the server: they differ between releases, or need two expressions compared. */
+/** Refusals that the replay leaves to the server: they differ between releases, or rest on what an expression means. */
 const LEFT_TO_THE_SERVER = [
   /cannot use generated column .* in publication column list/,
   /DROP EXPRESSION must be applied to child tables too/,
   /ADD CONSTRAINT \w+ CHECK.*\n.*constraint .* already exists/,
   /CREATE TRIGGER .*\n.*trigger .* already exists/,
+  /invalid publication WHERE expression/,
+  /function given\(.*\) does not exist/,
   /child table .* has different definition for check constraint/,
   // A column's children are visited after its drop, whichever clause comes first.
   /ALTER \S+ DROP .*\n.*column .* of relation .* does not exist/,

@@ -92,7 +92,8 @@ judgedCases("PostgreSQL objects", {
     DROP FUNCTION twice(text, text, text);
     ALTER FUNCTION twice RENAME TO doubled;
     /* 2BP01 */ DROP FUNCTION doubled;
-    DROP FUNCTION doubled(integer, text) CASCADE;`,
+    DROP FUNCTION doubled(integer, text) CASCADE;
+    /* 42883 */ DROP FUNCTION doubled;`,
   "keeps triggers": `
     CREATE FUNCTION touch() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NEW; END';
     CREATE TABLE t (a int, b int);
@@ -161,6 +162,9 @@ judgedCases("PostgreSQL objects", {
     /* 42704 */ ALTER PUBLICATION listed DROP TABLE scratch;
     /* 2BP01 */ ALTER TABLE t DROP a;
     /* 55000 */ ALTER TABLE t SET UNLOGGED;
+    CREATE TABLE split (a int) PARTITION BY LIST (a);
+    ALTER PUBLICATION listed ADD TABLE split;
+    /* 55000 */ ALTER TABLE split SET UNLOGGED;
     ALTER TABLE t RENAME a TO z;
     ALTER TABLE t DROP b;
     ALTER PUBLICATION listed RENAME TO chosen;

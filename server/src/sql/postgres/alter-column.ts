@@ -111,7 +111,7 @@ export function dropNotNull(clause: Clause): void {
   const column = columnOf(clause);
   const { name } = column;
   if (table.partitionKey) requireNoChildren(clause);
-  if (column.identity) forbid(clause, "syntax_error", "is an identity column, which cannot be null");
+
   if (
     table.partition &&
     parentsOf(execution.catalog, table)[0]?.columns.some((other) => other.name === name && !other.nullable)
@@ -119,6 +119,8 @@ export function dropNotNull(clause: Clause): void {
     forbid(clause, "invalid_table_definition", "is NOT NULL in the parent");
   changeColumn(clause, column, (own, owner) => {
     const { replicaIdentity } = owner;
+    if (own.identity)
+      forbid({ ...clause, table: owner }, "syntax_error", "is an identity column, which cannot be null");
     if (primaryKeyOf(owner).includes(name)) forbid(clause, "invalid_table_definition", "is in the primary key");
     if (
       typeof replicaIdentity === "object" &&

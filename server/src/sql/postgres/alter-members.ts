@@ -118,7 +118,7 @@ export function setReplicaIdentity({ execution, source, table, command, span }: 
 export function setLogging({ execution, table, command }: Clause): void {
   const { catalog } = execution;
   const unlogged = command.subtype === "AT_SetUnLogged";
-  if (unlogged === (table.unlogged ?? false) || table.partitionKey) return;
+  if (unlogged === (table.unlogged ?? false)) return;
   if (unlogged && catalog.publications.some(({ tables }) => tables.some(({ tableId }) => tableId === table.id)))
     refuse(
       execution,
@@ -137,7 +137,7 @@ export function setLogging({ execution, table, command }: Clause): void {
       `A logged table cannot refer to an unlogged one, as with ${shown(table)} and ${shown(clash)}.`,
       table,
     );
-  execution.putTable({ ...table, unlogged: unlogged || undefined });
+  if (!table.partitionKey) execution.putTable({ ...table, unlogged: unlogged || undefined });
 }
 
 export function switchTriggers(clause: Clause): void {

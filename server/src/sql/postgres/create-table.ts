@@ -10,11 +10,12 @@ import { requireSameType, withCopy, withInheritedColumn, withInheritedMembers } 
 import { dottedName, nodesOf, relationName, strings } from "./nodes";
 import { readBound } from "./partitions";
 import { refuse, shown } from "./refusals";
-import { assumedName, claimName, lookUpPossibleTable, requireKind } from "./relations";
+import { claimName, lookUpPossibleTable, requireKind } from "./relations";
 import { resolveType, TEMPORARY_SCHEMA } from "./search-path";
 import { createOwnedSequence } from "./sequences";
 import { dropAtCommit } from "./session";
 import type { Context } from "./source";
+import { assumedName } from "./unseen";
 
 /** The bits of LIKE's INCLUDING options. */
 const INCLUDING = { constraints: 4, defaults: 8, generated: 16, identity: 32, indexes: 64 };

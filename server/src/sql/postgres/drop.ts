@@ -12,6 +12,7 @@ import { identityOwning, lookUpSequence } from "./sequences";
 import { requireNoTransaction } from "./session";
 import type { Context } from "./source";
 import { requireTrigger } from "./triggers";
+import { requireNotRemoved } from "./unseen";
 import { lookUpType, requireTypeKind } from "./user-types";
 
 interface Drop extends Context {
@@ -116,7 +117,8 @@ function dropTypes(request: Drop, asDomain: boolean): void {
 }
 
 function dropRoutines(request: Drop): void {
-  const { execution, objects, cascade } = request;
+  const { execution, objects, missingOk, cascade } = request;
+  if (!missingOk) for (const object of objects) requireNotRemoved(execution, dottedName(nameParts(object)));
   for (const routine of nodesOf(objects, "ObjectWithArgs").flatMap((object) => lookUpRoutines(request, object)))
     new Removal(execution, cascade, { name: `the ${routine.kind} ${shown(routine)}` }).routine(routine);
 }

@@ -15,9 +15,10 @@ import { cannotReference } from "./casts";
 import { uniqueKeysOf } from "./indexes";
 import { relationName, strings } from "./nodes";
 import { refuse, shown } from "./refusals";
-import { assumedName, lookUpPossibleTable, requireKind } from "./relations";
+import { lookUpPossibleTable, requireKind } from "./relations";
 import { currentSchema, resolveTable, searchPath } from "./search-path";
 import type { Context } from "./source";
+import { assumedName } from "./unseen";
 
 const ACTIONS: Readonly<Record<string, ReferentialAction>> = {
   r: "restrict",

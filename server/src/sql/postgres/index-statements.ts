@@ -26,8 +26,10 @@ export function createIndex(context: Context, statement: IndexStmt): void {
     );
   execution.clause(context.source.whole, () => {
     const index = readIndex(context, table, statement);
-    if (if_not_exists && relationExists(execution.catalog, { schema: table.schema, name: idxname ?? "" })) return;
-    const changed = withIndex(execution, table, index, idxname);
+    const isThere = if_not_exists && relationExists(execution.catalog, { schema: table.schema, name: idxname ?? "" });
+    // The definition is checked even when the name is taken.
+    const changed = withIndex(execution, table, index, isThere ? undefined : idxname);
+    if (isThere) return;
     execution.putTable(changed);
     const added = changed.indexes.at(-1);
     if (added && table.partitionKey && relation?.inh) passDown(execution, changed, added);

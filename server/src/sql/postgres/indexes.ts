@@ -8,9 +8,10 @@ import { hasUnfamiliarExtension } from "./extensions";
 import { distinctNames, freeName, impliedName, isRelationNameTaken, quoteIdentifier } from "./names";
 import { nodeOf, nodesOf, strings } from "./nodes";
 import { refuse, refuseMissing, shown, type Condition } from "./refusals";
-import { assumedName, hasBlindSpots, isOtherRelation, mayBeHosts, requireFreeName } from "./relations";
+import { isOtherRelation, requireFreeName } from "./relations";
 import { resolveIndexOwner, resolveTable } from "./search-path";
 import type { Context } from "./source";
+import { assumedName, hasBlindSpots, mayBeHosts } from "./unseen";
 
 type UnnamedIndex = Omit<Index, "name">;
 

@@ -1,13 +1,11 @@
 // Finding the table that a statement names, and claiming a name for a new one.
 import type { RangeVar } from "libpg-query";
 import { dependentsOf, findTable, keyOf, withoutTable, withTable, type Catalog } from "../../schema/catalog";
-import { isStored, sameName, type QualifiedName, type Table } from "../../schema/table";
-import { nearMiss } from "../../text/near-miss";
+import { sameName, type QualifiedName, type Table } from "../../schema/table";
 import type { Span } from "../../text/place";
 import type { Execution } from "../execution";
 import { refuseUnknownTable } from "../tables";
 import { mayHaveTable } from "../wildcards";
-import { hasUnfamiliarExtension, isExtensionTable } from "./extensions";
 import { relationExists } from "./names";
 import { relationName } from "./nodes";
 import { refuse, shown } from "./refusals";
@@ -21,44 +19,7 @@ import {
   TEMPORARY_SCHEMA,
 } from "./search-path";
 import type { Context } from "./source";
-
-/** A schema in which the files create no table belongs to the host. */
-export function isHostSchema({ tables }: Catalog, schema: string): boolean {
-  if (schema === TEMPORARY_SCHEMA) return false;
-  if (schema === "public" && tables.isEmpty()) return false;
-
-  return !tables.some((table) => table.schema === schema);
-}
-
-/** Whether something that the catalog lacks may be there all the same. */
-export function mayBeHosts(execution: Execution, { schema, name }: QualifiedName): boolean {
-  const { catalog } = execution;
-  if (catalog.outsideTables.has(name)) return true;
-  if (isExtensionTable(name) || (schema === null && name.startsWith("pg_"))) return true;
-  const home = schema ?? currentSchema(execution);
-  if (home === undefined) return false;
-  if (mayBeManagedPartition(catalog, name)) return true;
-  if (schema === null && home === "public") return false;
-  if (isHostSchema(catalog, home)) return true;
-  // The files add to a schema that was there before them: only a slip for one of their own names is a mistake.
-  const isShared = !catalog.schemas.has(home) && home !== TEMPORARY_SCHEMA && home !== currentSchema(execution);
-  const ownNames = (): string[] =>
-    [...catalog.tables.values()].filter((table) => table.schema === home).map((table) => table.name);
-  return isShared && nearMiss(name, ownNames()) === undefined;
-}
-
-/** An extension such as pg_partman names the partitions that it makes after their table. */
-function mayBeManagedPartition(catalog: Catalog, name: string): boolean {
-  return (
-    hasUnfamiliarExtension(catalog) &&
-    catalog.tables.some((table) => table.partitionKey !== undefined && name.includes(`${table.name}_`))
-  );
-}
-
-/** The name with the schema in which it was looked for first. */
-export function assumedName(execution: Execution, { schema, name }: QualifiedName): QualifiedName {
-  return { schema: schema ?? currentSchema(execution) ?? "public", name };
-}
+import { assumedName, mayBeHosts } from "./unseen";
 
 /** Undefined for a table of the host's, and for a missing one under IF EXISTS. */
 export function lookUpTable(context: Context, relation: RangeVar | undefined, missingOk = false): Table | undefined {
@@ -157,11 +118,6 @@ export function familyOf(catalog: Catalog, table: Table): Table[] {
   return [...family.values()];
 }
 
-/** Something that we could not follow may have made an object that the catalog lacks. */
-export function hasBlindSpots({ possibleTables, tables }: Catalog): boolean {
-  return possibleTables.size > 0 || tables.some((table) => table.uncertain === true && isStored(table));
-}
-
 /** For a statement that can go on without the table, where one that we could not follow may have created it. */
 export function lookUpPossibleTable(context: Context, relation: RangeVar | undefined): Table | undefined {
   const name = relationName(relation);
@@ -174,15 +130,6 @@ export function lookUpPossibleTable(context: Context, relation: RangeVar | undef
 /** For what follows from a rename elsewhere: the table reads differently, but nothing happened to it. */
 export function putQuietly(execution: Execution, table: Table): void {
   execution.state = { ...execution.state, catalog: withTable(execution.catalog, table) };
-}
-
-export function noteRemoved(execution: Execution, kind: "type" | "routine", name: QualifiedName): void {
-  execution.update({ removed: execution.catalog.removed.add(kind + keyOf("postgres", name)) });
-}
-
-/** Whether a name that does not resolve is one that the files themselves took away. */
-export function wasRemoved(execution: Execution, kind: "type" | "routine", name: QualifiedName): boolean {
-  return execution.catalog.removed.has(kind + keyOf("postgres", assumedName(execution, name)));
 }
 
 const RELATION_KINDS: Readonly<Record<string, Table["kind"]>> = {

@@ -1,15 +1,17 @@
 // ALTER COLUMN … TYPE.
 import type { ColumnDef } from "libpg-query";
-import type { Column } from "../../schema/table";
+import type { Column, Table } from "../../schema/table";
+import type { Execution } from "../execution";
 import { cannotAssign, cannotCast } from "./casts";
 import { changeColumn, columnOf, forbid, requireNoChildren, requireUntyped, type Clause } from "./clause";
 import { collationOf, requireIdentityType } from "./columns";
+import { findConstraint } from "./constraints";
 import { readExpression, rowExpressionType } from "./expressions";
 import { keysReferringTo, requireComparable } from "./foreign-keys";
 import { nodeOf } from "./nodes";
 import { publicationsListing } from "./publications";
 import { shown } from "./refusals";
-import { viewsReading } from "./relations";
+import { familyOf, parentsOf, viewsReading } from "./relations";
 import { LITERAL } from "./result-types";
 import { declaredType } from "./type-names";
 
@@ -20,11 +22,14 @@ export function retypeColumn(clause: Clause): void {
   if (definition.raw_default) readExpression(clause, definition.raw_default, clause.span, clause.original);
   const column = columnOf(clause);
   if (column.inherited) forbid(clause, "invalid_table_definition", "is inherited: change it in the parent");
+  const before = clause.original.columns.find(({ id }) => id === column.id) ?? column;
+  if (before.type !== column.type)
+    forbid(clause, "feature_not_supported", "cannot change its type twice in one statement");
   const type = declaredType(clause, definition.typeName);
   if (/^(?:small|big)?serial[248]?$/.test(type))
     forbid(clause, "undefined_object", `cannot become ${type}, which is only a shorthand for new columns`);
   if (column.identity) requireIdentityType(execution, table, { ...column, type });
-  requireConvertible(clause, column, definition, type);
+  requireConvertible(clause, before, definition, type);
   requireNoChildren(clause);
   changeColumn(clause, column, (own, owner) => {
     requireUnused({ ...clause, table: owner }, own);
@@ -37,15 +42,28 @@ export function retypeColumn(clause: Clause): void {
       );
     return { ...own, type, collation: collationOf(definition) };
   });
+  for (const child of familyOf(execution.catalog, table).slice(1)) dropOrphanedChecks(execution, child, column);
+}
+
+/** The server makes a child's inherited checks again from its parent's, so one that the parent has lost goes too. */
+function dropOrphanedChecks(execution: Execution, child: Table, column: Column): void {
+  const parents = parentsOf(execution.catalog, child);
+  const constraints = child.constraints.filter(
+    ({ kind, inherited, declaredToo, columns, name }) =>
+      kind !== "check" ||
+      !inherited ||
+      declaredToo ||
+      !columns.includes(column.name) ||
+      parents.some((parent) => findConstraint(parent, name)),
+  );
+  if (constraints.length < child.constraints.length) execution.putTable({ ...child, constraints });
 }
 
 function requireConvertible(clause: Clause, column: Column, { raw_default: using }: ColumnDef, type: string): void {
   const { execution, original: table } = clause;
   if (using && column.generated) forbid(clause, "invalid_column_definition", "is generated, so it takes no USING");
   const cast = nodeOf(using, "TypeCast");
-  const given = using
-    ? rowExpressionType(execution, using, table)
-    : table.columns.find(({ id }) => id === column.id)?.type;
+  const given = using ? rowExpressionType(execution, using, table) : column.type;
   const before = cast && rowExpressionType(execution, cast.arg, table);
   if (given === undefined || given === LITERAL) return;
   if (before !== undefined && cannotCast(execution.catalog, before, given))

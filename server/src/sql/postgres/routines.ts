@@ -7,13 +7,14 @@ import { runBlock } from "../procedural/postgres";
 import { signatureOf } from "./expressions";
 import { dottedName, nameParts, nodeOf, nodesOf, option, optionText, strings } from "./nodes";
 import { refuse, shown } from "./refusals";
-import { creationName, hasBlindSpots, noteRemoved } from "./relations";
+import { creationName } from "./relations";
 import { resolveRoutines, resolveTable } from "./search-path";
 import { searchPathIn } from "./session";
 import type { Context } from "./source";
 import { tokensIn } from "./tokens";
 import { refreshTriggers } from "./triggers";
 import { spellType, withoutModifiers } from "./type-names";
+import { hasBlindSpots, noteRemoved } from "./unseen";
 
 const MODES: Readonly<Record<string, RoutineParameter["mode"]>> = {
   FUNC_PARAM_OUT: "out",

@@ -7,9 +7,10 @@ import { requireColumn } from "../tables";
 import { freeName, isRelationNameTaken, spellName } from "./names";
 import { dottedName, nameParts, option, relationName } from "./nodes";
 import { refuse, refuseMissing, shown } from "./refusals";
-import { claimName, hasBlindSpots, isOtherRelation, lookUpNamedTable, mayBeHosts, requireFreeName } from "./relations";
+import { claimName, isOtherRelation, lookUpNamedTable, requireFreeName } from "./relations";
 import { resolveSequence, resolveTable, TEMPORARY_SCHEMA } from "./search-path";
 import type { Context } from "./source";
+import { hasBlindSpots, mayBeHosts } from "./unseen";
 
 export function putSequence(execution: Execution, sequence: Sequence): void {
   execution.update({ sequences: execution.catalog.sequences.set(keyOf("postgres", sequence), sequence) });

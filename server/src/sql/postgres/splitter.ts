@@ -19,11 +19,12 @@ interface Extent {
 
 export function split(sql: string): Span[] {
   const spans: Span[] = [];
+  const lastEndOfData = sql.lastIndexOf("\n\\.");
   // Each recovery reads some text again. The allowance keeps a file that is broken throughout linear.
   let allowance = sql.length + 2_000_000;
   for (let start = skipTrivia(sql, 0); start < sql.length; start = skipTrivia(sql, start)) {
     if (sql[start] === ";") start++;
-    else if (matchesAt(PSQL_COMMAND, sql, start)) start = afterCopyData(sql, start, lineEnd(sql, start));
+    else if (matchesAt(PSQL_COMMAND, sql, start)) start = afterCopyData(sql, start, lineEnd(sql, start), lastEndOfData);
     else {
       const { end, stop } = statementExtent(sql, start);
       const recovery = allowance > 0 ? recover(sql.slice(start, end)) : undefined;
@@ -33,7 +34,7 @@ export function split(sql: string): Span[] {
         start += recovery.resume;
       } else {
         spans.push({ start, end });
-        start = afterCopyData(sql, start, stop);
+        start = afterCopyData(sql, start, stop, lastEndOfData);
       }
     }
   }
@@ -98,11 +99,11 @@ function atomicExtent(sql: string, first: Extent): Extent {
   }
 }
 
-function afterCopyData(sql: string, start: number, stop: number): number {
+function afterCopyData(sql: string, start: number, stop: number, lastEndOfData: number): number {
   if (!COPY_FROM_STDIN.test(sql.slice(start, stop))) return stop;
   const data = lineEnd(sql, stop);
   END_OF_DATA.lastIndex = data;
-  if (END_OF_DATA.test(sql)) return END_OF_DATA.lastIndex;
+  if (data <= lastEndOfData && END_OF_DATA.test(sql)) return END_OF_DATA.lastIndex;
   return nextStatementLine(sql, data);
 }
 

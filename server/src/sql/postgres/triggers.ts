@@ -7,9 +7,10 @@ import { requireColumn } from "../tables";
 import { signatureOf, SYSTEM_COLUMNS } from "./expressions";
 import { dottedName, strings, walk } from "./nodes";
 import { refuse, refuseMissing, shown } from "./refusals";
-import { assumedName, hasBlindSpots, lookUpTable, putQuietly, wasRemoved } from "./relations";
+import { lookUpTable, putQuietly } from "./relations";
 import { resolveRoutines } from "./search-path";
 import type { Context } from "./source";
+import { assumedName, requireNotRemoved } from "./unseen";
 
 /** The bits of the parser's `timing` and `events`. */
 const BEFORE = 2;
@@ -50,8 +51,7 @@ export function createTrigger(context: Context, statement: CreateTrigStmt): void
   const routine = resolveRoutines(execution, called).find((overload) => signatureOf(overload) === "");
   if (routine && routine.returns !== "trigger" && !routine.uncertain)
     refuse(execution, "invalid_object_definition", `${shown(routine)} must return trigger.`);
-  if (!routine && wasRemoved(execution, "routine", called) && !hasBlindSpots(execution.catalog))
-    refuse(execution, "undefined_function", `The function ${shown(called)}() no longer exists.`);
+  requireNotRemoved(execution, called);
   if (!replace) requireFreeTriggerName(execution, table, name);
   const { schema } = routine ?? assumedName(execution, called);
   const editsRow = timing === BEFORE && row === true;

@@ -10,9 +10,9 @@ import { extensionOfType, hasUnfamiliarExtension } from "./extensions";
 import { quoteIdentifier, spellName } from "./names";
 import { constantText, dottedName, nodeOf, strings } from "./nodes";
 import { refuse, refuseMissing, shown } from "./refusals";
-import { assumedName, hasBlindSpots, mayBeHosts, wasRemoved } from "./relations";
 import { resolveTable, resolveType, unquote } from "./search-path";
 import type { Context } from "./source";
+import { assumedName, hasBlindSpots, mayBeHosts, wasRemoved } from "./unseen";
 
 /** `%` is where the modifiers go. */
 const RESPELLED = new Map([

@@ -16,10 +16,11 @@ import { defaultSpan } from "./columns";
 import { readDefault } from "./expressions";
 import { dottedName, nameParts, nodeOf, nodesOf, option, strings } from "./nodes";
 import { refuse, refuseMissing, shown } from "./refusals";
-import { creationName, noteRemoved, putQuietly } from "./relations";
+import { creationName, putQuietly } from "./relations";
 import { resolveTable, resolveType } from "./search-path";
 import type { Context } from "./source";
 import { declaredType, mayBeUnseenType, spellType, spellUserType } from "./type-names";
+import { noteRemoved } from "./unseen";
 
 /** Creates, changes, renames or drops. */
 export function replaceType(execution: Execution, before: UserType | undefined, after: UserType | undefined): void {
