@@ -68,9 +68,7 @@ export async function openJudge(kind: ServerKind, defaults: JudgeOptions = {}) {
       await session.end();
     }
     const [real, replayed] = [await readCatalog(url), state.catalog].map((catalog) => [
-      ...allTables(catalog)
-        .filter((table) => !table.temporary)
-        .flatMap(tableFacts),
+      ...factsOf(catalog),
       ...moreFacts(catalog),
     ]);
     if (unread) {
@@ -100,6 +98,12 @@ function replay(server, sql, state) {
 
 const words = (...parts) => parts.filter(Boolean).join(" ");
 const nameOf = ({ schema, name }) => (schema === null ? name : `${schema}.${name}`);
+
+export function factsOf(catalog: Catalog): string[] {
+  return allTables(catalog)
+    .filter((table) => !table.temporary)
+    .flatMap(tableFacts);
+}
 
 /** The text of expressions is left out: servers rewrite it. */
 function tableFacts(table: Table): string[] {
