@@ -31,6 +31,7 @@ describe("Airbyte", () => {
       mode("disable_connection"),
     ],
     ["ALTER TABLE van ALTER bay TYPE text", QUIET],
+    ["ALTER TABLE van ALTER fee TYPE float", QUIET],
     ["ALTER TABLE van ALTER plate TYPE int USING 0", "fails-on-value van.plate"],
     [
       "ALTER TABLE van ALTER plate TYPE int USING 0",

@@ -278,3 +278,12 @@ describe("a text column that keeps its length", () => {
     { applied: "CREATE TABLE tag (id int PRIMARY KEY, code varchar(36), short varchar(8))" },
   );
 });
+
+describe("a change that a later one makes harmless", () => {
+  cases({ tool: "debezium", warehouse: "postgres", schemaEvolution: "basic" }, [
+    ["TRUNCATE van; ALTER TABLE van DROP bay; DROP TABLE van", "table-frozen van"],
+    ["ALTER TABLE van RENAME TO van_old; DROP TABLE van_old", "table-split van"],
+    ["ALTER TABLE van ALTER plate DROP NOT NULL; ALTER TABLE van ALTER plate SET NOT NULL", QUIET],
+    ["ALTER TABLE van ALTER bay TYPE bigint; ALTER TABLE van ALTER bay TYPE int", QUIET],
+  ]);
+});

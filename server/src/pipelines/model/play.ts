@@ -108,7 +108,7 @@ function leave(
   // The table that takes its name, or whose name it takes, tells the story.
   if (!cause || isRetaken || key !== undefined) return stage.copies.freeze(copy, (cause ?? last).place.file);
   const sync = new Sync(stage, copy, copy.seen, catalog);
-  if (isNew || copy.seen.partition) sync.reports = "nothing";
+  if (isNew || copy.lately === "created" || copy.seen.partition) sync.reports = "nothing";
   const renamedTo = cause.change.kind === "renameTable" ? catalog.tables.get(id)?.name : undefined;
   sync.play({ kind: "dropTable", cause, renamedTo });
 }

@@ -179,6 +179,8 @@ export class Sync {
     if (!ledger || this.reports === "nothing" || (this.reports === "errors" && severity !== "error")) return false;
     if (this.table.uncertain || this.copy.seen.uncertain || end.tables.get(this.table.id)?.uncertain) return false;
     const { kind, cause } = this.current;
+    // Short of a stop, the table's drop says all that there is to say about it.
+    if (!stops && kind !== "dropTable" && kind !== "renameTable" && !end.tables.has(this.table.id)) return false;
     const table = named ?? (kind === "renameTable" ? this.copy.source.name : this.table.name);
     const at = cause.place;
     ledger.add(

@@ -122,7 +122,7 @@ export function notNullKept(loss?: string): Rule<"dropNotNull"> {
     play(sync, { target }) {
       if (target.nullable) return;
       const message = `${sync.tool} leaves ${sync.nameOf(target)} NOT NULL in the destination, so ${outcome}.`;
-      const details = { holds: () => target.live, remedies: [relax(sync, target)] };
+      const details = { holds: () => target.live && target.seen?.nullable === true, remedies: [relax(sync, target)] };
       sync.warn(loss === undefined ? "fails-on-value" : "values-lost", message, details);
     },
   };

@@ -39,7 +39,10 @@ export function typeKept(loss?: string): Rule<TypeEvent> {
       const { target, column, fit } = event;
       const keeps = `${sync.tool} keeps ${sync.nameOf(target)} as ${target.type}`;
       if (fit === "fits") return sync.inform("change-applied", `${keeps}, which holds every ${column.type}.`);
-      const details = { holds: () => target.live, remedies: retypeRemedies(sync, event) };
+      const details = {
+        holds: () => target.live && target.seen?.type === column.type,
+        remedies: retypeRemedies(sync, event),
+      };
       if (fit === "rounds")
         sync.warn("values-lost", `${keeps}, so ${column.type} values are silently rounded.`, details);
       else if (loss !== undefined) sync.warn("values-lost", `${keeps}, so ${loss}.`, details);

@@ -4,6 +4,7 @@ import { choice } from "../../text/choice";
 import type { Setup } from "../model/behaviour";
 import { defineTool } from "../model/define-tool";
 import type { Rule, Rules, SyncEvent } from "../model/events";
+import { fitOf } from "../model/fit";
 import { mirror } from "../model/mirror";
 import { columnList, listedShields } from "../model/shields";
 import type { Sync } from "../model/sync";
@@ -51,7 +52,9 @@ const castInPlace: Rule<TypeEvent> = {
   play(sync, event) {
     const { target, stored } = event;
     const alwaysCasts =
-      stored.kind === "text" || (target.stored.kind === "integer" && ["decimal", "float"].includes(stored.kind));
+      stored.kind === "text" ||
+      fitOf(target.stored, stored) !== "overflows" ||
+      (target.stored.kind === "integer" && stored.kind === "decimal");
     if (alwaysCasts || sync.reloads) return applied.play(sync, event);
     const message = `Airbyte alters ${sync.nameOf(target)} from ${target.type} to ${stored.name}, and fails if a value already there cannot be cast.`;
     sync.warn("fails-on-value", message, { remedies: [resync(sync), expandAndContract(sync)] });
