@@ -25,6 +25,12 @@ describe("Debezium", () => {
       ["ALTER TABLE van ALTER bay TYPE bigint", "fails-on-value van.bay"],
       ["ALTER TABLE van ALTER plate DROP NOT NULL", "fails-on-value van.plate"],
       ["ALTER TABLE van ALTER bay SET NOT NULL", QUIET],
+      [
+        "ALTER TABLE log MODIFY line mediumtext",
+        QUIET,
+        {},
+        { applied: "CREATE TABLE log (line text)", dialect: "mysql" },
+      ],
       [REKEY, "key-mismatch van"],
       [NEW_TABLE, "pipeline-fails depot"],
       ["DROP TABLE van", "table-frozen van"],

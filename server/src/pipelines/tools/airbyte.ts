@@ -1,10 +1,10 @@
 import * as z from "zod";
 import type { QualifiedName } from "../../schema/table";
+import { isNumeric, widens } from "../../schema/type-shape";
 import { choice } from "../../text/choice";
 import type { Setup } from "../model/behaviour";
 import { defineTool } from "../model/define-tool";
 import type { Rule, Rules, SyncEvent } from "../model/events";
-import { fitOf } from "../model/fit";
 import { mirror } from "../model/mirror";
 import { columnList, listedShields } from "../model/shields";
 import type { Sync } from "../model/sync";
@@ -53,7 +53,8 @@ const castInPlace: Rule<TypeEvent> = {
     const { target, stored } = event;
     const alwaysCasts =
       stored.kind === "text" ||
-      fitOf(target.stored, stored) !== "overflows" ||
+      widens(target.stored.capacity, stored.capacity) ||
+      (isNumeric(target.stored.capacity) && stored.kind === "float") ||
       (target.stored.kind === "integer" && stored.kind === "decimal");
     if (alwaysCasts || sync.reloads) return applied.play(sync, event);
     const message = `Airbyte alters ${sync.nameOf(target)} from ${target.type} to ${stored.name}, and fails if a value already there cannot be cast.`;

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { membershipsOf } from "../../schema/publications";
 import { primaryKeyOf, type Table } from "../../schema/table";
+import type { TypeShape } from "../../schema/type-shape";
 import { choice } from "../../text/choice";
 import { Connectors } from "../debezium/connectors";
 import type { Setup } from "../model/behaviour";
@@ -28,7 +29,7 @@ import {
   typeRefused,
 } from "../rules/strict";
 import { created, keyKept, tableFrozen, tableResumed, tableSplit } from "../rules/tables";
-import { typeKept } from "../rules/types";
+import { typeKept, withoutLength } from "../rules/types";
 
 const settings = {
   connector: z.string().optional().describe("The source connector's JSON file."),
@@ -96,6 +97,13 @@ const deletesUnknown: Rule<"delete"> = {
   play: (sync) =>
     sync.inform("outcome-unknown", `The rows stay in ${sync.copy.name}, unless Debezium's sink has delete.enabled.`),
 };
+
+/** Labels travel as text, and MySQL's sizes of TEXT and BLOB are no length that a destination has. */
+function shape(source: TypeShape): TypeShape {
+  const { kind, name } = source;
+  if (kind === "enum" || kind === "set") return { kind: "text", name };
+  return /(?:text|blob)$/.test(name) ? withoutLength(source) : source;
+}
 
 function sinkRules({ options, dialect }: DebeziumSetup, connectors: Connectors): Rules {
   const value = (key: string): string | undefined => connectors.value(key);
@@ -170,7 +178,7 @@ export const debezium = defineTool({
       resync: (table) => `take a new snapshot of ${table} into an empty table`,
       tableName: (table) => fold(connectors.tableName(table)),
       columnName: fold,
-      shape: (shape) => (shape.kind === "enum" || shape.kind === "set" ? { kind: "text", name: shape.name } : shape),
+      shape,
       keeps: { notNull: true, defaults: true },
       selects: (table) => captures(table) && connectors.sinkReads(table),
       sends: (column, table) => connectors.sends(column, table),
