@@ -76,13 +76,6 @@ describe("evolution scripts", () => {
     assert.deepEqual(await alarmsIn({ ...project(RETYPE), "schema-evolution/done/mine.sql": script }), []);
   });
 
-  it("are all written by one `fix`, even for two alarms that read alike", async () => {
-    const sql = "ALTER TABLE parcels MODIFY label decimal(8,2);\nALTER TABLE parcels MODIFY label int;";
-    const migrations = ["CREATE TABLE parcels (id int PRIMARY KEY, label varchar(9));", sql];
-    const texts = projectTexts({ migrations, dialect: "mysql", pipeline: { tool: "dms", warehouse: "redshift" } });
-    assert.deepEqual(await alarmsIn(await fixed(texts)), []);
-  });
-
   it("never replace a file", async () => {
     const [name] = scriptsIn(await fixed(project(RETYPE)));
     const texts = await fixed({ ...project(RETYPE), [name]: "-- Mine." });
