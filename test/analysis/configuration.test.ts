@@ -63,6 +63,11 @@ describe("schema-drift.yaml", () => {
     );
   });
 
+  it("is not passed over in silence when it ends in .yml", async () => {
+    const [problem] = (await analyse({ ...MIGRATIONS, "schema-drift.yml": WHALY })).problems();
+    assert.match(problem.message, /Rename it to schema-drift\.yaml/);
+  });
+
   it("detects the sources when it names only pipelines", async () => {
     assert.equal(alarmsOf(await open(WHALY)).length, 1);
   });

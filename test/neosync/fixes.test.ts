@@ -18,6 +18,13 @@ async function jobAfterFix(sql, job) {
   return jobIn(texts);
 }
 
+describe("Neosync: a column that is filled from a masked one", () => {
+  it("gets the same transformer", async () => {
+    const sql = `${alter("ADD clan text")} UPDATE buyers SET clan = family; ${alter("DROP family")}`;
+    assert.match(keys(await jobAfterFix(sql, { onNew: "passthrough" })), /clan:generateLastName/);
+  });
+});
+
 describe("Neosync: choosing a transformer", () => {
   const CASES = [
     ["work_email text", "generateEmailConfig"],

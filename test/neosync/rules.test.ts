@@ -56,6 +56,14 @@ describe("Neosync: a column with no mapping", () => {
     [alter("ADD note text"), PASS, "continues"],
     [alter("ADD email_verified boolean, ADD address_id int, ADD country text"), PASS, "continues"],
     [alter('ADD "workEmail" text'), PASS, "continues", "error data-leak workEmail"],
+    [
+      `${alter("ADD clan text")} UPDATE buyers SET clan = concat('x', family);`,
+      PASS,
+      "continues",
+      "error data-leak clan",
+    ],
+    [`${alter("ADD clan text")} UPDATE buyers SET clan = 'x', family = family WHERE family > '';`, PASS, "continues"],
+    [`${alter("ADD size int")} UPDATE buyers SET size = length(family);`, PASS, "continues"],
     [alter("ADD seen date NOT NULL"), AUTO, "halts", "error pipeline-halts seen", /0\.5\.36/],
     [alter("ADD tags varchar(9)[] NOT NULL"), AUTO, "fails", "error pipeline-fails tags"],
     [alter("ADD friend bigint NOT NULL REFERENCES buyers"), AUTO, "continues", "warning fails-on-value friend"],
@@ -144,7 +152,7 @@ describe("Neosync: names that are gone", () => {
     ],
     [alter("RENAME visits TO calls"), PASS, "continues"],
     [alter("RENAME id TO key"), {}, "fails", "error pipeline-fails id"],
-    [RENAME + alter("ADD family text"), PASS, "continues", "error data-leak clan"],
+    [RENAME + alter("ADD family text"), PASS, "continues", "error data-leak family"],
     [alter("DROP visits") + alter("RENAME family TO visits"), {}, "continues", "error data-leak family"],
     ["DROP TABLE buyers;", {}, "continues"],
     ["DROP TABLE buyers;", STRICT, "halts", "error pipeline-halts buyers"],
@@ -248,6 +256,11 @@ describe("Neosync: personal data by name", () => {
   };
   for (const [kind, names] of Object.entries(KINDS))
     it(`${kind}: ${names}`, () => {
-      for (const name of names.split(" ")) assert.equal(personalKindOf(name) ?? "none", kind, name);
+      for (const name of names.split(" ")) assert.equal(personalKindOf(name, "orders") ?? "none", kind, name);
     });
+
+  it("takes a bare name for a person's only in a table of people", () => {
+    const kinds = ["app_users", "products"].map((table) => personalKindOf("name", table));
+    assert.deepEqual(kinds, ["fullName", undefined]);
+  });
 });

@@ -81,6 +81,32 @@ describe("runners: finding migration folders", () => {
       { "db/changelog.xml": xmlChangelog('<includeAll path="changes"/>'), "db/changes/1.sql": FORMATTED },
       "db:liquibase",
     ],
+    [
+      "DbUp, in a project with a name of its own",
+      { "Tool.csproj": '<PackageReference Include="dbup-mysql" />', "Scripts/Script1.sql": DDL, "Setup/Init.sql": DDL },
+      "Scripts:dbup",
+    ],
+    ["numbers after a v", withDdl("migrations/mysql/V001.First.up.sql", "reports/v1.sql"), "migrations/mysql:plain"],
+    [
+      "releases deep below a migration folder",
+      withDdl("migrations/base/postgres/1_a.up.sql", "migrations/core/postgres/1/01_a.up.sql"),
+      "migrations/base/postgres:golang-migrate migrations/core/postgres:plain",
+    ],
+    [
+      "Hasura, by its metadata",
+      { ...withDdl("migrations/default/9_a/up.sql"), "metadata/databases/databases.yaml": "- kind: postgres" },
+      "migrations/default:hasura",
+    ],
+    [
+      "up files in a Cargo workspace",
+      { ...withDdl("migrations/1_a.up.sql"), "Cargo.toml": "[workspace]" },
+      "migrations:sqlx",
+    ],
+    [
+      "up files of a tool that we do not know",
+      { ...withDdl("migrations/1_a.up.sql"), "go.mod": "require github.com/uptrace/bun v1.2.0" },
+      "migrations:plain",
+    ],
     ["a changelog that is not Liquibase's", { "changelog.json": "[]" }, ""],
     [
       "DbUp",
@@ -116,6 +142,7 @@ describe("runners: telling the dialect", () => {
     ["CREATE TABLE `t` (id integer PRIMARY KEY AUTOINCREMENT);", "unsupported"],
     ["CREATE TABLE t (n UInt8) ENGINE = MergeTree ORDER BY n;", "unsupported"],
     ["CREATE TABLE t (n VARCHAR2(9));", "unsupported"],
+    ['CREATE TABLE "t" ("id" serial);', "postgres"],
     ["CREATE TABLE t (id serial, n int);", undefined],
     ["-- not jsonb\nINSERT INTO t VALUES ('a jsonb'); /* AUTO_INCREMENT */", undefined],
     ["CREATE TABLE t (id int AUTO_INCREMENT, extra jsonb);", undefined],
@@ -132,6 +159,10 @@ describe("runners: telling the dialect", () => {
     [{ "1.sql": "-- +migrate Up", "/dbconfig.yml": "dev:\n  dialect: sqlite3\nprod:\n  dialect: postgres" }, undefined],
     [{ "/db/db_mysql/migrations/1.sql": "" }, "mysql", "db/db_mysql/migrations"],
     [{ "/mysql/V1__a.sql": "", "/flyway.conf": "flyway.url=jdbc:postgresql://db/shop" }, "mysql", "mysql"],
+    [{ "1_a.sql": DDL, "/.env": "DATABASE_URL='mysql://app@db/shop'" }, "mysql"],
+    [{ "1_a.sql": "CREATE TABLE t (n jsonb);", "/.env.example": "DATABASE_URL=sqlite://dev.db" }, "postgres"],
+    [{ "1_a.postgres.up.sql": DDL, "2_b.up.sql": DDL }, "postgres"],
+    [{ "1_a.postgres.up.sql": DDL, "1_a.mysql.up.sql": DDL }, undefined],
     [{ "/price-oracle/1.sql": "" }, undefined, "price-oracle"],
   ];
   for (const [files, expected, path] of STATED)

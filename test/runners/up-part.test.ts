@@ -20,6 +20,8 @@ const CASES = [
   ["dbmate", "-- migrate:up transaction:false\nA;\n-- migrate:down\nB;\n-- migrate:up\nC;\n-- migrate:down\n", "A;"],
   ["node-pg-migrate", "-- Down Migration\nB;\n---- up migration\nA;", "A;"],
   ["node-pg-migrate", "A;\n-- Down Migration\nB;", "A; B;"],
+  ["sql-migrate", "-- +migrate up\nA;\n-- +migrate down\nB;", "A;"],
+  ["dbmate", "-- MIGRATE:UP\nA;\n-- MIGRATE:DOWN\nB;", "A;"],
   ["tern", "A;\n---- create above / drop below ----\nB;", "A;"],
   ["drizzle", "A--> statement-breakpoint\nB;--> statement-breakpoint C", "A; B;; C"],
   [
@@ -127,6 +129,7 @@ describe("runners: a file that the runner cannot use", () => {
     ["goose", `-- +goose Up\nDO $$ BEGIN A; END $$;\n-- costs $$\nSELECT '$$';\nB;\n-- +goose Down\n${BLOCK}`, []],
     ["sql-migrate", `-- +migrate Up\n${BLOCK}`, ["$x$"]],
     ["sql-migrate", "-- +migrate up\nA;\n", ["A;"]],
+    ["sql-migrate", "-- +migrate Up\nA;\n-- +migrate down\nB;\n", ["-- +migrate down"]],
     ["dbmate", "-- migrate:up\nA;\n", ["A;"]],
     ["dbmate", `-- migrate:up\n${BLOCK}-- migrate:down\n`, []],
   ];

@@ -106,6 +106,25 @@ describe("what git says is pending", () => {
     assert.deepEqual(await codesIn(root), ["out-of-order db/V2__b.sql"]);
   });
 
+  it("puts a version that two files claim on the new one, whichever sorts first", async () => {
+    const { root } = repository();
+    writeFiles(root, { "db/V3__b.sql": table("b") });
+    assert.deepEqual(await codesIn(root), ["duplicate-version db/V3__b.sql"]);
+  });
+
+  it("is refused in a clone of one branch, and the commands that it prints mend that", async () => {
+    const { root, git, commit } = repository();
+    git("switch", "--create", "feature");
+    commit({ "db/V4__d.sql": table("d") });
+    commit({ "db/V5__e.sql": table("e") });
+    git("switch", "main");
+    const clone = temporaryFolder();
+    runGit(clone, "clone", "--single-branch", "--branch", "feature", pathToFileURL(root).href, ".");
+    const commands = /run: git (.*)/.exec((await open(clone)).problems()[0].message)[1].split(" && git ");
+    for (const command of commands) runGit(clone, ...command.replaceAll("'", "").split(" "));
+    assert.deepEqual(await pendingIn(clone), ["V4__d.sql", "V5__e.sql"]);
+  });
+
   it("is refused in a shallow clone, and the command that it prints mends that", async () => {
     const { root, git, commit } = repository();
     git("switch", "--create", "feature");

@@ -2,6 +2,7 @@ import type { Folder, Listing, Migration } from "../runners/runner";
 import { loadDialect } from "../sql/dialects";
 import { InputError } from "../text/input-error";
 import type { AnalysisInputs } from "./inputs";
+import { requireReadableNames } from "./misread-text";
 import {
   findMigration,
   newestPending,
@@ -10,7 +11,7 @@ import {
   requireMigration,
   type PendingPlan,
 } from "./pending";
-import { CONFIGURATION_FILE, type Settings, type SourceSettings } from "./settings";
+import type { Settings, SourceSettings } from "./settings";
 import { SourceAnalysis } from "./source";
 
 interface ListedSource {
@@ -39,6 +40,12 @@ export async function openSources(
       return undefined;
     }
   };
+  try {
+    if (settings.sourcesDetected) inputs.requireInside("");
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    problems.push(error);
+  }
   const listed = settings.sources.flatMap((source) => attempt(source, () => listSource(source, inputs)) ?? []);
   const { after } = inputs;
   if (
@@ -83,7 +90,10 @@ function listSource(source: SourceSettings, { files, requireInside }: AnalysisIn
       ? new InputError(problem.message, problem.place)
       : new InputError(`${folder.path || "The folder"} holds no migrations that ${runner.title} would run.`);
   // Read now, so that a file which cannot be read stops its source here and not in the middle of a replay.
-  for (const { file } of listing.migrations) files.read(file);
+  for (const { file, kind } of listing.migrations) {
+    const text = files.read(file) ?? "";
+    if (kind !== "code") requireReadableNames(file, text, source.dialect);
+  }
   return { source, folder, listing };
 }
 

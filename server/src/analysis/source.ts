@@ -105,9 +105,7 @@ export class SourceAnalysis {
   findings(): Finding[] {
     const { applied, pending } = this.history();
     const runner = this.settings.migrations?.runner;
-    const inTexts = runner
-      ? this.plan.pending.flatMap((migration) => textFindings(migration, runner, this.inputs.files))
-      : [];
+    const inTexts = runner ? textFindings(this.plan, runner, this.inputs.files) : [];
     return [...this.folderFindings, ...inTexts, ...this.appliedFindings(applied), ...pending.flatMap(stepFindings)];
   }
 

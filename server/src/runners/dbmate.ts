@@ -8,6 +8,9 @@ import { upTo } from "./support/up-part";
 
 const UP_MARKER = /^--[ \t]*migrate:up\b/m;
 const DOWN_MARKER = /^--[ \t]*migrate:down\b/m;
+/** dbmate refuses these, which `problemsIn` says; the file is still replayed as it was meant. */
+const UP_IN_ANY_CASE = new RegExp(UP_MARKER, "im");
+const DOWN_IN_ANY_CASE = new RegExp(DOWN_MARKER, "im");
 
 const inOrder = (folder: Folder): Migration[] => migrationsIn(folder, /^(\d+)[^/]*\.sql$/).sort(byName);
 
@@ -16,10 +19,10 @@ export const dbmate: Runner = {
   title: "dbmate",
   session: "kept",
   lateFiles: "applied",
-  recognises: (folder) => isMarked(folder, UP_MARKER),
+  recognises: (folder) => isMarked(folder, UP_IN_ANY_CASE),
   list: (folder) => withUniqueVersions("dbmate", inOrder(folder), (version) => version),
   // A second pair of sections is rolled back, since its version is already recorded.
-  upSql: (text) => upTo(text, DOWN_MARKER),
+  upSql: (text) => upTo(text, DOWN_IN_ANY_CASE),
   problemsIn: (file, text) => [
     ...missingMarker("dbmate", { file, text }, UP_MARKER, "-- migrate:up"),
     ...missingMarker("dbmate", { file, text }, DOWN_MARKER, "-- migrate:down"),

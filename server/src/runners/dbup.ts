@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Folder, Migration, Runner } from "./runner";
 import { dialectStatedIn } from "./support/dialect-words";
-import { ancestorsOf, holds, migrationsIn } from "./support/folder";
+import { ancestorsOf, holds, migrationsIn, namesIn, parentOf, readIn } from "./support/folder";
 import { cell, ledgerOf } from "./support/ledger";
 import { newFile, nextNumber, timestamp } from "./support/new-files";
 import { compareBytes } from "./support/order";
@@ -13,7 +13,7 @@ export const dbUp: Runner = {
   title: "DbUp",
   session: "kept",
   lateFiles: "applied",
-  recognises: (folder) => holds(folder, /\.sql$/i) && projectOf(folder).search(PACKAGE) >= 0,
+  recognises: (folder) => holds(folder, /\d[^/]*\.sql$/i) && projectOf(folder).search(PACKAGE) >= 0,
   dialect: (folder) => dialectStatedIn(projectOf(folder), PACKAGE),
   list: (folder) => ({ migrations: inOrder(folder), problems: [] }),
   bookkeeping: {
@@ -38,12 +38,17 @@ export const dbUp: Runner = {
   },
 };
 
-/** A project's file is named after its folder. */
+/** A project's file is named after its folder. Beside a folder of scripts, where it is worth a listing, it need not be. */
 function projectOf(folder: Folder): string {
   const texts = ancestorsOf(folder).map((path) =>
     folder.files.read(posix.join(path, `${posix.basename(path)}.csproj`)),
   );
-  return texts.find((text) => text !== undefined) ?? "";
+  const named = texts.find((text) => text !== undefined);
+  if (named !== undefined || !folder.path.endsWith("Scripts")) return named ?? "";
+  const parent = { ...folder, path: parentOf(folder.path) };
+  return namesIn(parent, /^[^/]+\.csproj$/)
+    .map((name) => readIn(parent, name))
+    .join("\n");
 }
 
 function scriptName(id: string): string {

@@ -1,6 +1,6 @@
 import type { Folder, Runner, StatedDialect } from "./runner";
-import { dialectOfFolderName } from "./support/dialect-words";
-import { namesIn, openingOf } from "./support/folder";
+import { dialectOfFolderName, dialectStatedIn } from "./support/dialect-words";
+import { namesIn, openingOf, projectFile } from "./support/folder";
 
 const anyOf = (...forms: string[]): RegExp => new RegExp(forms.join("|"), "i");
 const { raw } = String;
@@ -49,13 +49,23 @@ const COMMENTS_AND_STRINGS = /--.*|^#.*|\/\*[^]*?(?:\*\/|$(?![^]))|'[^']*'/gm;
 /** Once this many files have been read, the first verdict stands. */
 const ENOUGH_FILES = 8;
 
-/** From the folder's name and the runner's own files, else the SQL. Undefined where they do not tell. */
+const ENVIRONMENT_FILES = [".env", ".env.example", ".env.sample", "atlas.hcl"];
+/** Only a URL's scheme is taken. */
+const DATABASE_URL = /^[ \t]*(?:export )?(?:DATABASE_URL|GOOSE_DRIVER|url|dev)[ \t]*=[ \t"']*(?:docker:\/\/)?(\w+)/gm;
+
+/** From the folder's name and the runner's own files, else the SQL, else the project's database URL. Undefined where they do not tell. */
 export function detectDialect(folder: Folder, runner: Runner): StatedDialect {
   const named = folder.path.split("/").map(dialectOfFolderName);
   const [own, stated] = [named.at(-1), runner.dialect?.(folder)];
   // A project's settings name one database, and it may keep a folder for each of several.
   if (own !== undefined) return own === "mysql" && stated === "mariadb" ? stated : own;
-  return stated ?? named.findLast((dialect) => dialect !== undefined) ?? dialectOfSyntax(folder);
+  return (
+    stated ?? named.findLast((dialect) => dialect !== undefined) ?? dialectOfSyntax(folder) ?? dialectOfUrl(folder)
+  );
+}
+
+function dialectOfUrl(folder: Folder): StatedDialect {
+  return dialectStatedIn(ENVIRONMENT_FILES.map((name) => projectFile(folder, name)).join("\n"), DATABASE_URL);
 }
 
 function dialectOfSyntax(folder: Folder): StatedDialect {
@@ -70,6 +80,8 @@ function dialectOfSyntax(folder: Folder): StatedDialect {
   }
   // Of the dialects that we replay only MySQL quotes with backticks; SQLite does too, so they count last.
   if (seen.size === 0 && samples.some((sql) => /\btable\s+(?:if not exists\s+)?`/i.test(sql))) seen.add("mysql");
+  // MySQL has `serial` too, but takes double quotes for a string.
+  if (seen.size === 0 && samples.some((sql) => /"\s+serial\b/i.test(sql))) seen.add("postgres");
   // Other databases share much of PostgreSQL's syntax, so their own outweighs it.
   if (seen.has("unsupported") && !seen.has("mysql") && !seen.has("sqlserver")) return "unsupported";
   if (seen.size !== 1) return undefined;

@@ -38,8 +38,8 @@ const IN_SUBFOLDER =
 const IN_RELEASE_FOLDER = /\/v?\d[^/]*\/\d[^/]*\.sql$/i;
 const EVOLUTION_HEADER = /^--[ \t]*schema-drift:[ \t]*answers\b/;
 const CREATES_TABLE = /\bcreate\s+table\b/i;
-/** As `db/migrations` and `migration/mysql` are. */
-const NAMED_FOR_MIGRATIONS = /(?:^|[/_.-])migrat(?:e|ions?)(?:\/[^/]+)?$/i;
+/** As `db/migrations`, `migration/mysql` and `migrations/core/postgres` are. */
+const NAMED_FOR_MIGRATIONS = /(?:^|[/_.-])migrat(?:e|ions?)(?:\/[^/]+){0,2}$/i;
 
 /** The workspace's migration folders, by path. */
 export function discoverFolders(workspace: Files): DiscoveredFolder[] {
@@ -121,17 +121,17 @@ function groupsOtherHistories(folder: Folder): boolean {
 }
 
 function looksLikeHistory(folder: Folder): boolean {
-  const numbered = namesIn(folder, /^(?:v?\d[^/]*\/)?\d[^/]*\.sql$/i);
+  const isNamed = NAMED_FOR_MIGRATIONS.test(folder.path);
+  const numbered = namesIn(folder, /^(?:v?\d[^/]*\/)?v?\d[^/]*\.sql$/i).filter(
+    (name) => isNamed || /^\d/.test(posix.basename(name)),
+  );
   if (numbered.length === 0 || isMarked(folder, EVOLUTION_HEADER)) return false;
   if (
     /(?:^|\/)(?:models|analyses|macros|snapshots)(?:\/|$)/.test(folder.path) &&
     projectFile(folder, "dbt_project.yml") !== ""
   )
     return false;
-  return (
-    NAMED_FOR_MIGRATIONS.test(folder.path) ||
-    numbered.slice(0, 3).some((name) => CREATES_TABLE.test(openingOf(folder, name)))
-  );
+  return isNamed || numbered.slice(0, 3).some((name) => CREATES_TABLE.test(openingOf(folder, name)));
 }
 
 function below(sorted: readonly string[], folder: string): readonly string[] {

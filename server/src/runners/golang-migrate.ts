@@ -1,5 +1,5 @@
 import type { Folder, Migration, Runner } from "./runner";
-import { migrationsIn, namesIn } from "./support/folder";
+import { migrationsIn, namesIn, projectFile } from "./support/folder";
 import { cell, isTrue, ledgerUpTo } from "./support/ledger";
 import { nextNumber, upAndDown, versionsOf } from "./support/new-files";
 import { byNumber, withUniqueVersions } from "./support/order";
@@ -9,15 +9,23 @@ const RECENT_FILES = 10;
 
 const inOrder = (folder: Folder): Migration[] => migrationsIn(folder, UP_FILE).sort(byNumber);
 
+/** Bun and go-pg name their files the same way, and are not known here by name. */
+function usesAnotherTool(folder: Folder): boolean {
+  const modules = projectFile(folder, "go.mod");
+  return !modules.includes("/golang-migrate/") && /\/(?:uptrace\/bun|go-pg\/migrations)\b/.test(modules);
+}
+
 export const golangMigrate: Runner = {
   id: "golang-migrate",
   title: "golang-migrate",
   session: "kept",
   lateFiles: "skipped",
+  hasLookAlikes: true,
   recognises: (folder) =>
     namesIn(folder, UP_FILE).length > namesIn(folder, /^\d[^/]*(?<!\.up|\.down)\.sql$/).length &&
     // It refuses a folder with two files of one version, so a history that went on long after that is another tool's.
-    withUniqueVersions("", inOrder(folder).slice(0, -RECENT_FILES)).problems.length === 0,
+    withUniqueVersions("", inOrder(folder).slice(0, -RECENT_FILES)).problems.length === 0 &&
+    !usesAnotherTool(folder),
   list: (folder) => withUniqueVersions("golang-migrate", inOrder(folder)),
   bookkeeping: {
     tables: [{ name: "schema_migrations", columns: ["version", "dirty"] }],

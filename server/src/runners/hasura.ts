@@ -8,6 +8,7 @@ import { nextNumber, upAndDown, versionsOf } from "./support/new-files";
 import { byNumber, withUniqueVersions } from "./support/order";
 
 const FILE = /^(\d+)_[^/]*[/.]up\.sql$/;
+const DATABASES = "metadata/databases/databases.yaml";
 
 interface CliState {
   readonly migrations?: Readonly<Record<string, Readonly<Record<string, unknown>> | null>> | null;
@@ -23,10 +24,11 @@ export const hasura: Runner = {
   recognises: (folder) =>
     holds(folder, FILE) &&
     (/^(?:metadata_directory|migrations_directory):|^endpoint: *["']?http/m.test(projectFile(folder, "config.yaml")) ||
+      projectFile(folder, DATABASES) !== "" ||
       // Diesel has the same layout, but does not number by the millisecond.
       namesIn(folder, FILE).every((name) => /^\d{13}_[^/]*\/up/.test(name))),
   dialect(folder) {
-    const databases = projectFile(folder, "metadata/databases/databases.yaml");
+    const databases = projectFile(folder, DATABASES);
     // Before configuration version 3 there was one database, and it was PostgreSQL.
     if (databases === "") return /^version: *[12]\b/m.test(projectFile(folder, "config.yaml")) ? "postgres" : undefined;
     return dialectStatedIn(databases, /^[ -]*kind: *(\w+)/gm);

@@ -18,7 +18,9 @@ export const pop: Runner = {
     (namesIn(folder, FILE).some((name) => name.endsWith(".fizz") || dialectCalled(databaseOf(name)) !== undefined) ||
       /\/gobuffalo\/pop\S* \S+\r?$/m.test(projectFile(folder, "go.mod")) ||
       isMarked(folder, /\{\{-? *index \.Options\b/)),
-  dialect: (folder) => dialectStatedIn(projectFile(folder, "database.yml"), YAML_DIALECT),
+  dialect: (folder) =>
+    dialectStatedIn(projectFile(folder, "database.yml"), YAML_DIALECT) ??
+    dialectStatedIn(namesIn(folder, FILE).map(databaseOf).join(" "), /(\w+)/g),
   list: (folder, dialect) => ({ migrations: inOrder(folder, dialect), problems: [] }),
   bookkeeping: rowPerFile({ name: "schema_migration", columns: ["version"] }),
   create(folder, migration) {

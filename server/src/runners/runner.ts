@@ -29,6 +29,8 @@ export interface FolderProblem {
   readonly place: Place;
   /** Harmless once the migration at `place` is applied. */
   readonly onlyIfPending?: boolean;
+  /** The other file of a clash. If only that one is pending, the problem is shown there. */
+  readonly rival?: string;
 }
 
 export interface Listing {
@@ -101,6 +103,8 @@ export interface Runner {
   readonly session: "kept" | "reset";
   /** What becomes of a new file whose version is below one already applied. */
   readonly lateFiles: "applied" | "refused" | "skipped";
+  /** Other tools name their files the same way, so a folder may be taken for this one's by mistake. */
+  readonly hasLookAlikes?: boolean;
   /** New work may be added at the end of an applied file. */
   readonly appendable?: boolean;
   readonly bookkeeping?: Bookkeeping;

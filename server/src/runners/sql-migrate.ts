@@ -1,4 +1,4 @@
-import type { Folder, Migration, Runner } from "./runner";
+import type { Folder, FolderProblem, Migration, Runner } from "./runner";
 import { dialectStatedIn, YAML_DIALECT } from "./support/dialect-words";
 import { isMarked, migrationsIn, projectFile } from "./support/folder";
 import { rowPerFile } from "./support/ledger";
@@ -7,20 +7,22 @@ import { asOneStatement, newFile, nextNumber, timestamp, versionsOf } from "./su
 import { byName, compareNumbers } from "./support/order";
 import { terminatorFor, upSections } from "./support/up-part";
 
-const SECTIONS = /^-- \+migrate +(Up|Down)\b/gm;
+/** In any letter case, so that a file is replayed as it was meant; `problemsIn` says what sql-migrate makes of it. */
+const SECTIONS = /^-- \+migrate +(Up|Down)\b/gim;
 
 export const sqlMigrate: Runner = {
   id: "sql-migrate",
   title: "sql-migrate",
   session: "kept",
   lateFiles: "applied",
-  recognises: (folder) => isMarked(folder, /^-- \+migrate Up\b/m),
+  recognises: (folder) => isMarked(folder, /^-- \+migrate Up\b/im),
   dialect: (folder) => dialectStatedIn(projectFile(folder, "dbconfig.yml"), YAML_DIALECT),
   list: (folder) => ({ migrations: inOrder(folder), problems: [] }),
   upSql: (text, _, dialect) =>
-    upSections(text, SECTIONS).replace(/^-- \+migrate +StatementEnd\b.*/gm, (line) => terminatorFor(line, dialect)),
+    upSections(text, SECTIONS).replace(/^-- \+migrate +StatementEnd\b.*/gim, (line) => terminatorFor(line, dialect)),
   problemsIn: (file, text) => [
     ...missingMarker("sql-migrate", { file, text }, /^-- \+migrate +(?:Up|Down)\b/m, "-- +migrate Up"),
+    ...miscasedDown(file, text),
     ...cutBodies("sql-migrate", { file, text: upSections(text, SECTIONS) }, "+migrate"),
   ],
   bookkeeping: {
@@ -37,6 +39,16 @@ export const sqlMigrate: Runner = {
     return [newFile(folder, file, "-- +migrate Up", up, "", "-- +migrate Down", down)];
   },
 };
+
+function miscasedDown(file: string, text: string): FolderProblem[] {
+  const marker = /^-- \+migrate +(?:down|DOWN)\b/m.exec(text);
+  if (!marker) return [];
+  const message =
+    "sql-migrate will not see this marker, so the down section is not kept apart. Write -- +migrate Down.";
+  return [
+    { code: "invalid-migration", message, place: { file, start: marker.index, end: marker.index + marker[0].length } },
+  ];
+}
 
 function numberOf(id: string): string | undefined {
   return /^\d+/.exec(id)?.[0];

@@ -12,8 +12,7 @@ export const sqlx: Runner = {
   session: "kept",
   lateFiles: "applied",
   recognises: (folder) =>
-    holds(folder, FILE) &&
-    (/\bsqlx\b/.test(projectFile(folder, "Cargo.toml")) || projectFile(folder, "sqlx.toml") !== ""),
+    holds(folder, FILE) && (isRustProjectOfSqlx(folder) || projectFile(folder, "sqlx.toml") !== ""),
   list: (folder) => withUniqueVersions("sqlx", migrationsIn(folder, FILE).sort(byNumber)),
   bookkeeping: {
     tables: [{ name: "_sqlx_migrations", columns: ["version", "success", "checksum"] }],
@@ -37,6 +36,13 @@ export const sqlx: Runner = {
     return holds(folder, /\.up\.sql$/) ? upAndDown(folder, stem, migration) : [newFile(folder, `${stem}sql`, sql)];
   },
 };
+
+/** A workspace's manifest need not list its members' dependencies, and in Rust only sqlx names files `.up.sql`. */
+function isRustProjectOfSqlx(folder: Folder): boolean {
+  const manifest = projectFile(folder, "Cargo.toml");
+  if (/\bsqlx\b/.test(manifest)) return true;
+  return /^\[workspace\]/m.test(manifest) && holds(folder, /\.up\.sql$/) && projectFile(folder, "go.mod") === "";
+}
 
 function ignoredCharacters(folder: Folder): string[] {
   const list = /^ignored-chars\s*=\s*\[([^\]]*)\]/m.exec(projectFile(folder, "sqlx.toml"))?.[1] ?? "";

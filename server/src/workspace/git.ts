@@ -8,6 +8,8 @@ import type { BaseRevision } from "../analysis/pending";
 import { InputError } from "../text/input-error";
 
 const DEFAULT_BRANCHES = ["main", "master", "trunk", "develop"];
+const LACKS_BASE = "lacks the revision that says which migrations are pending.";
+const ALL_BRANCHES = "'+refs/heads/*:refs/remotes/origin/*'";
 
 /** What git printed, or undefined if it failed. */
 export function git(root: string, ...args: string[]): Buffer | undefined {
@@ -50,32 +52,38 @@ export function findBaseRevision(root: string, named?: string): BaseRevision | u
   const base = baseOf(root, head, shallow === "true");
   if (base) return revisionAt(root, base.commit, base.name);
   if (shallow !== "true") return { ...revisionAt(root, head, "the first commit"), isOnlyCommit: true };
-  throw new InputError(
-    "This clone is shallow and lacks the revision that says which migrations are pending. Run: git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'",
-  );
+  throw new InputError(`This clone is shallow and ${LACKS_BASE} Run: git fetch --unshallow origin ${ALL_BRANCHES}`);
 }
 
 function baseOf(root: string, head: string, shallow: boolean): { commit: string; name: string } | undefined {
   const { current, defaultBranch } = branchesOf(root);
   if (defaultBranch === undefined && shallow) return undefined;
+  if (defaultBranch === undefined && gitLine(root, "config", "remote.origin.fetch")?.includes("*") === false)
+    throw new InputError(
+      `This clone has one branch and ${LACKS_BASE} Pass --base, or run: git remote set-branches origin '*' && git fetch origin && git remote set-head origin --auto`,
+    );
   if (defaultBranch !== undefined) {
     const commit = gitLine(root, "merge-base", head, defaultBranch);
     if (commit === undefined && shallow) return undefined;
     const name = defaultBranch.replace(/^refs\/(?:heads|remotes)\//, "");
-    const onDefault = current === undefined || current === name.replace(/^origin\//, "");
+    const onDefault =
+      current === undefined || current === defaultBranch.replace(/^refs\/(?:heads|remotes\/[^/]+)\//, "");
     if (commit !== undefined && (commit !== head || !onDefault)) return { commit, name };
   }
   const commit = commitOf(root, `${head}^`);
-  return commit === undefined ? undefined : { commit, name: "the previous commit" };
+  const name = `the previous commit${defaultBranch === undefined ? " (git names no default branch)" : ""}`;
+  return commit === undefined ? undefined : { commit, name };
 }
 
 function branchesOf(root: string): { current?: string; defaultBranch?: string } {
   const listed =
-    gitLine(root, "for-each-ref", "--format=%(refname) %(symref) %(HEAD)", "refs/heads", "refs/remotes/origin") ?? "";
+    gitLine(root, "for-each-ref", "--format=%(refname) %(symref) %(HEAD)", "refs/heads", "refs/remotes") ?? "";
   const references = listed.split("\n").map((line) => line.split(" "));
   const names = new Set(references.map(([name]) => name));
   const remoteHead = references.find(([name, target]) => name === "refs/remotes/origin/HEAD" && target !== "")?.[1];
-  const usual = DEFAULT_BRANCHES.flatMap((name) => [`refs/remotes/origin/${name}`, `refs/heads/${name}`]);
+  const usual = DEFAULT_BRANCHES.flatMap((name) =>
+    ["remotes/origin", "heads", "remotes/upstream"].map((home) => `refs/${home}/${name}`),
+  );
   return {
     current: references.find(([, , mark]) => mark === "*")?.[0]?.replace("refs/heads/", ""),
     defaultBranch: remoteHead ?? usual.find((name) => names.has(name)),
@@ -103,10 +111,7 @@ function revisionAt(root: string, commit: string, name: string): BaseRevision {
       // Hashing settles nearly every file without starting git for it.
       if ([text, unix].some((form) => blobId(form, blob) === blob || blobId(`\uFEFF${form}`, blob) === blob))
         return true;
-      const stored =
-        texts.get(blob) ?? legacyHookDecode(git(root, "cat-file", "blob", blob) ?? Buffer.alloc(0), "utf-8");
-      texts.set(blob, stored);
-      return stored.replaceAll("\r\n", "\n") === unix;
+      return textOf(blob).replaceAll("\r\n", "\n") === unix;
     },
   };
 }

@@ -1,6 +1,7 @@
 import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import {
   accessSync,
+  chmodSync,
   constants,
   existsSync,
   mkdirSync,
@@ -34,6 +35,8 @@ export function writeEdits(files: DiskFiles, edits: readonly FileEdit[]): void {
         mkdirSync(dirname(write.path), { recursive: true });
         writeFileSync(draftOf(write), write.bytes, { flag: "wx", mode: write.mode });
         drafted.push(write);
+        // The umask has narrowed it.
+        if (write.mode !== undefined) chmodSync(draftOf(write), write.mode);
       });
     for (const write of writes) guarded(write.file, () => renameSync(draftOf(write), write.path));
   } finally {

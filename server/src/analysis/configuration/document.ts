@@ -16,7 +16,7 @@ export class ConfigurationDocument {
   private readonly document: Document = new Document();
 
   constructor(files: Files) {
-    const text = this.attempt([], () => files.read(CONFIGURATION_FILE)) ?? "";
+    const text = this.attempt([], () => configurationText(files)) ?? "";
     // A pretty error quotes the source, which may hold a password.
     this.document = parseDocument(text, { prettyErrors: false, merge: true });
     const [error] = this.document.errors;
@@ -42,7 +42,7 @@ export class ConfigurationDocument {
     try {
       this.value = this.document.toJS() ?? {};
     } catch (aliasError) {
-      this.report([], `This YAML cannot be read: ${(aliasError as Error).message}.`);
+      this.report([], `${CONFIGURATION_FILE} cannot be read: ${(aliasError as Error).message}.`);
     }
   }
 
@@ -88,7 +88,7 @@ export class ConfigurationDocument {
     for (const issue of result.error.issues) {
       const at = [...path, ...(issue.path as KeyPath)];
       if (issue.code !== "unrecognized_keys")
-        this.report(at, `${at.join(".") || "The configuration"}: ${describe(issue)}`);
+        this.report(at, `${at.join(".") || CONFIGURATION_FILE}: ${describe(issue)}`);
       else
         for (const key of issue.keys) {
           const near = nearMiss(key, Object.keys(schema.shape));
@@ -111,6 +111,15 @@ export class ConfigurationDocument {
     if (path.includes("\0")) throw this.error(at, "A path cannot hold a NUL character.");
     return path === "." ? "" : path;
   }
+}
+
+/** A file under the other common ending would be passed over in silence, and its pipelines with it. */
+function configurationText(files: Files): string | undefined {
+  const text = files.read(CONFIGURATION_FILE);
+  const misnamed = CONFIGURATION_FILE.replace(".yaml", ".yml");
+  if (text === undefined && files.read(misnamed) !== undefined)
+    throw new InputError(`${misnamed} is not read. Rename it to ${CONFIGURATION_FILE}.`, startOfFile(misnamed));
+  return text;
 }
 
 function describe(issue: z.core.$ZodIssue): string {

@@ -21,7 +21,7 @@ export class UnknownDialect extends InputError {
     place?: Place,
   ) {
     super(
-      `Nothing in ${folder || "this folder"} shows which database it is for. Set the source's dialect in ${CONFIGURATION_FILE}: ${DIALECT_NAMES.join(", ")}.`,
+      `Nothing in ${folder || "this folder"} shows which database it is for. Set its dialect in ${CONFIGURATION_FILE}, which schema-drift init writes: ${DIALECT_NAMES.join(", ")}.`,
       place,
     );
   }
@@ -56,10 +56,9 @@ export function readSource(
       document.attempt(at, () => readConnection(document, connection, target, [...at, "connections", connection])) ??
       [],
   );
-  const setup =
-    given.setup === undefined
-      ? undefined
-      : document.attempt([...at, "setup"], () => existingFile(document, given.setup ?? "", [...at, "setup"], files));
+  const { setup: setupPath, migrations: folderPath } = given;
+  const setupAt = [...at, "setup"];
+  const setup = setupPath && document.attempt(setupAt, () => existingFile(document, setupPath, setupAt, files));
   const rest = {
     name,
     applied: given.applied,
@@ -70,7 +69,7 @@ export function readSource(
     connections,
   };
 
-  if (given.migrations === undefined) {
+  if (folderPath === undefined) {
     const dialect = given.dialect ?? dialectOfConnections(connections, environment);
     if (given.connections && dialect) return { ...rest, dialect };
     document.report(
@@ -83,9 +82,9 @@ export function readSource(
   }
   const folderAt = [...at, "migrations"];
   return document.attempt(folderAt, () => {
-    const folder = { path: document.workspacePath(given.migrations ?? "", folderAt), files };
+    const folder = { path: document.workspacePath(folderPath, folderAt), files };
     if (files.list(folder.path).length === 0)
-      throw document.error(folderAt, `The migration folder ${given.migrations ?? ""} is not there, or is empty.`);
+      throw document.error(folderAt, `The migration folder ${folderPath} is not there, or is empty.`);
     const runner = RUNNERS.find(({ id }) => id === given.runner) ?? detectRunner(folder);
     const dialect = given.dialect ?? detectDialect(folder, runner) ?? dialectOfConnections(connections, environment);
     if (dialect === undefined) throw new UnknownDialect(name, folder.path, document.placeOf(folderAt));

@@ -10,6 +10,13 @@ const plainMessage = (text: string): { text: string } => ({
   text: text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&"),
 });
 
+/** GitHub's code scanning asks for all three texts. */
+function ruleOf(id: string): object {
+  const description = { text: `${FINDING_CODES[id] ?? id}.` };
+  const help = { text: `${description.text} See ${id} in the package's docs/findings.md.` };
+  return { id, shortDescription: description, fullDescription: description, help };
+}
+
 export function sarifReport({ findings, locator, root }: Report): string[] {
   const prefix = repositoryPrefix(root);
   const physicalLocation = (place: Place): object => {
@@ -21,7 +28,7 @@ export function sarifReport({ findings, locator, root }: Report): string[] {
     };
   };
   const codes = [...new Set(findings.map(({ code }) => code))];
-  const rules = codes.map((id) => ({ id, shortDescription: { text: `${FINDING_CODES[id] ?? id}.` } }));
+  const rules = codes.map(ruleOf);
   const results = findings.map(({ code, severity, message, place, related = [] }) => ({
     ruleId: code,
     ruleIndex: codes.indexOf(code),

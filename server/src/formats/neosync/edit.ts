@@ -1,6 +1,6 @@
 import type { TextEdit } from "../../text/edit";
 import type { Span } from "../../text/place";
-import { addItem, removeMembers, replaceValue, setEntry, valueAt, Verbatim, type Data, type ListValue } from "../tree";
+import { addItem, removeMembers, replaceValue, setEntry, Verbatim, type Data, type ListValue } from "../tree";
 import {
   field,
   type Driver,
@@ -50,7 +50,7 @@ export function setTransformer(job: Job, mapping: Mapping, source: TransformerSo
 function dataOf(job: Job, source: TransformerSource, model: Mapping | undefined): Data {
   if (!("node" in source))
     return transformerData(source, job.spelling, field(model?.node, "transformer", "source") !== undefined);
-  const transformer = valueAt(source.node, "transformer");
+  const transformer = field(source.node, "transformer");
   return transformer ? new Verbatim(job.text.slice(transformer.start, transformer.end)) : {};
 }
 

@@ -119,7 +119,7 @@ class JobReader {
     const entry = chosen(field(source, "options") ?? source);
     if (!entry) return undefined;
     const { key, value: options, start } = entry;
-    const value = DRIVERS.find((driver) => driver === key);
+    const value = DRIVERS.find((driver) => driver === squeezed(key));
     if (value === undefined)
       return this.refuse(`has a job whose source is ${key}, not one of ${DRIVERS.join(", ")}.`, entry);
     if (options.kind !== "object")

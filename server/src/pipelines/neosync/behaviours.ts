@@ -3,6 +3,7 @@ import { readJob } from "../../formats/neosync/read";
 import { titleOf, type Stem } from "../../formats/neosync/transformers";
 import { emptyCatalog } from "../../schema/catalog";
 import type { Column, Table } from "../../schema/table";
+import { filesInMemory } from "../../text/files";
 import type { BehaviourTable } from "../tool";
 import { GENERATORS } from "./auto-map";
 import { Lineage } from "./lineage";
@@ -59,6 +60,7 @@ function sampleUnder(onNewColumn: NewColumnStrategy): MappedTable {
     rules: { driver: "postgres", version: undefined, onNewColumn, haltsOnRemoval: false },
     catalog,
     lineage: new Lineage({ initial: catalog, applied: [], pending: [] }),
+    files: filesInMemory({}),
     observed: undefined,
     mapped: { ...name, mappings: [], keyEnds: [], subsets: [] },
     table,

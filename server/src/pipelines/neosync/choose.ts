@@ -64,7 +64,7 @@ export function chooseTransformers(subject: MappedTable, column: Column, mustMas
   if (column.generated || /^(?:rowversion|timestamp)$/.test(catalog.dialect === "sqlserver" ? column.type : ""))
     return { safe: [{ stem: "generateDefault" }], unsafe: [] };
   const shape = shapeOf(catalog, column.type);
-  const personal = personalDataIn(catalog, column);
+  const personal = personalDataIn(subject, column);
   const isInert = INERT_KINDS.has((shape.element ?? shape).kind) && !identifiesPeople(personal) && !mustMask;
   const blanks: Transformer[] = [
     ...(takesNull(catalog, column) ? [{ stem: "null" } as const] : []),

@@ -2,6 +2,7 @@ import type { Catalog } from "../../schema/catalog";
 import { hasDefault, type Column } from "../../schema/table";
 import { shapeOf, userTypeOf, type TypeShape } from "../../schema/type-shape";
 import { personalKindOf, type PersonalKind } from "./personal-data";
+import type { MappedTable } from "./verdict";
 
 export function takesNull(catalog: Catalog, column: Column): boolean {
   return column.nullable && userTypeOf(catalog, column.type)?.notNull !== true;
@@ -21,8 +22,8 @@ export function needsValue(catalog: Catalog, column: Column): boolean {
 }
 
 /** What the name suggests, where the type can hold it: a boolean `email` is no address. */
-export function personalDataIn(catalog: Catalog, column: Column): PersonalKind | undefined {
-  const kind = personalKindOf(column.name);
+export function personalDataIn({ catalog, table }: MappedTable, column: Column): PersonalKind | undefined {
+  const kind = personalKindOf(column.name, table.name);
   if (kind === undefined) return undefined;
   const shape = shapeOf(catalog, column.type);
   if (shape.kind === "boolean" || shape.kind === "uuid") return undefined;

@@ -4,6 +4,7 @@ import { namesColumn } from "../../formats/neosync/where-clause";
 import { allTables, displayName } from "../../schema/catalog";
 import type { Column, QualifiedName, Table } from "../../schema/table";
 import { didYouMean, nearMiss } from "../../text/near-miss";
+import { needsValue } from "./column-facts";
 import { isBefore, SINCE } from "./releases";
 import { jobEdit, newName } from "./remedies";
 import { unmappedOutcome } from "./unmapped";
@@ -103,7 +104,20 @@ function goneColumnOutcome(subject: MappedTable, { name, mapping, former, succes
       severity: "warning",
       message: `A virtual foreign key in the Neosync job refers to ${what}`,
     };
-  return { code: "stale-mapping", severity: "info", message: `Neosync will skip the mapping for ${what}` };
+  return {
+    code: "stale-mapping",
+    severity: "info",
+    message: `Neosync will skip the mapping for ${what}${caveats(subject, former, successor)}`,
+  };
+}
+
+/** When a skipped mapping stops the run all the same. */
+function caveats({ catalog, rules, observed }: Run, former: Column | undefined, successor: Column | undefined): string {
+  const mayBeRequired = former && !successor && !observed && needsValue(catalog, former);
+  return (
+    (mayBeRequired ? " The insert fails for as long as the destination has it as NOT NULL." : "") +
+    (rules.version === undefined ? ` A release before ${SINCE.removalStrategy} halts instead.` : "")
+  );
 }
 
 export function goneTableVerdict(

@@ -2,6 +2,7 @@ import type { Job, JobTable } from "../../formats/neosync/job";
 import { findTable, type Catalog } from "../../schema/catalog";
 import { isStored, type QualifiedName, type Table } from "../../schema/table";
 import { tableMatcher } from "../../schema/table-patterns";
+import { unmaskedByBackfill } from "./backfills";
 import { realDestinationVerdicts } from "./destination";
 import { goneColumns, goneColumnVerdict, goneTableVerdict } from "./gone";
 import { misfitVerdict, unmaskedByRename } from "./mapped";
@@ -65,9 +66,14 @@ export function judgeTable(subject: MappedTable): Verdict[] {
 
 /** Apart from `judgeTable`, whose verdicts do not depend on which files are pending. */
 export function withUnmasking(subject: MappedTable, verdicts: readonly Verdict[]): readonly Verdict[] {
-  const unmasked = unmaskedByRename(subject);
-  if (unmasked.length === 0) return verdicts;
+  const [renamed, filled] = [unmaskedByRename(subject), unmaskedByBackfill(subject)];
+  if (renamed.length + filled.length === 0) return verdicts;
+  const others = verdicts.filter(({ column }) => !filled.some((leak) => leak.column === column));
   // The old name's mapping must stay until its transformer has been carried over.
-  const isNeeded = ({ column }: Verdict): boolean => unmasked.some((leak) => leak.column === column);
-  return [...unmasked, ...verdicts.map((verdict) => (isNeeded(verdict) ? { ...verdict, remedies: [] } : verdict))];
+  const isNeeded = ({ column }: Verdict): boolean => renamed.some((leak) => leak.column === column);
+  return [
+    ...renamed,
+    ...filled,
+    ...others.map((verdict) => (isNeeded(verdict) ? { ...verdict, remedies: [] } : verdict)),
+  ];
 }

@@ -35,9 +35,13 @@ const COARSE: ReadonlySet<PersonalKind> = new Set(["city", "state", "country"]);
 const ABOUT_IT =
   /_(?:at|on|count|status|type|kind|verified|confirmed|enabled|sent|template|subject|provider|format|length|frequency|policy|brand|expires|expiry|attempts|(?<!(?:tax|national|passport)_)id|uuid)$/;
 
+/** Tables in which a bare `name` is a person's. */
+const OF_PEOPLE = /(?:^|_)(?:people|(?:person|user|customer|member|employee|patient|contact|student|guest)s?)$/i;
+
 let matchers: readonly (readonly [PersonalKind, RegExp])[] | undefined;
 
-export function personalKindOf(columnName: string): PersonalKind | undefined {
+export function personalKindOf(columnName: string, tableName: string): PersonalKind | undefined {
+  if (columnName.toLowerCase() === "name" && OF_PEOPLE.test(tableName)) return "fullName";
   matchers ??= Object.entries(PATTERNS).map(([kind, words]) => [
     kind as PersonalKind,
     new RegExp(`(?:^|_)(?:${words})\\d*(?:_|$)`),

@@ -41,11 +41,11 @@ const jobs = new WeakMap<PipelineSettings, Job>();
 const verdictCaches = new WeakMap<PipelineSettings, VerdictCache>();
 
 export function predict(input: PipelineInput): Prediction {
-  const { settings, history, observed } = input;
+  const { settings, history, observed, files } = input;
   const catalog = finalCatalog(history);
   const job = jobOf(input, catalog.dialect);
   const rules = rulesOf(job, settings, DRIVER_OF[catalog.dialect]);
-  const run: Run = { job, rules, catalog, observed, lineage: new Lineage(history) };
+  const run: Run = { job, rules, catalog, observed, files, lineage: new Lineage(history) };
   const database = ownDatabase(job, catalog, input.database);
   const unsupported = unsupportedStrategy(run);
   // What a job does under a strategy that does not exist cannot be told.

@@ -57,7 +57,7 @@ export function unmappedOutcome(subject: MappedTable, column: Column, former?: M
       if (column.generated) return quietly(`Neosync will leave ${label} to the destination, which generates it.`);
       if (former && former.stem !== "passthrough")
         return leaks(`Neosync will copy ${label} in clear: the job masks it only under its old name.`);
-      return !former && identifiesPeople(personalDataIn(catalog, column))
+      return !former && identifiesPeople(personalDataIn(subject, column))
         ? leaks(`Neosync will copy ${label} in clear: it has no mapping, and its name suggests personal data.`)
         : quietly(`Neosync will copy ${label} as it is: it has no mapping in the job.`);
     case "automap":
@@ -107,7 +107,7 @@ export function unmappedVerdict(subject: MappedTable, column: Column, former: Ma
   return {
     ...outcome,
     table: table.name,
-    column: column.name,
+    column: former?.column.text ?? column.name,
     origin: { tableId: table.id, columnId: column.id, kinds: restsOnDefinition ? REDEFINITION : ARRIVAL },
     inJob: firstMention(mapped),
     remedies: [

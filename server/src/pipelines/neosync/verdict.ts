@@ -1,6 +1,7 @@
 import type { Job, JobTable } from "../../formats/neosync/job";
 import { displayName, type Catalog } from "../../schema/catalog";
 import type { Table } from "../../schema/table";
+import type { Files } from "../../text/files";
 import type { Span } from "../../text/place";
 import type { ConsequenceCode } from "../codes";
 import type { Consequence } from "../consequence";
@@ -14,6 +15,7 @@ export interface Run {
   readonly rules: Rules;
   readonly catalog: Catalog;
   readonly lineage: Lineage;
+  readonly files: Files;
   readonly observed: readonly ObservedTable[] | undefined;
 }
 

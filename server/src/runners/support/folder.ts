@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Files } from "../../text/files";
+import { InputError } from "../../text/input-error";
 import type { Folder, Migration } from "../runner";
 
 const HIDDEN = /(?:^|\/)[.#]/;
@@ -61,10 +62,20 @@ export function ancestorsOf({ path }: Folder): string[] {
 /** The text of the closest project file of that name, in the folder or above it; empty if there is none. */
 export function projectFile(folder: Folder, name: string): string {
   for (const ancestor of ancestorsOf(folder)) {
-    const text = folder.files.read(posix.join(ancestor, name));
+    const text = readIfAllowed(folder.files, posix.join(ancestor, name));
     if (text !== undefined) return text;
   }
   return "";
+}
+
+/** A project file is only a hint, and may be private or a link out of the workspace, as `.env` often is. */
+function readIfAllowed(files: Files, path: string): string | undefined {
+  try {
+    return files.read(path);
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
 }
 
 /** For one round of questions, during which no file changes. */

@@ -69,7 +69,7 @@ export function withUniqueVersions(
       continue;
     }
     const message = `${migration.id} and ${first.id} both have version ${migration.version}, so ${title} will not run both. Give the newer one another version.`;
-    problems.push({ code: "duplicate-version", message, place: startOfFile(migration.file) });
+    problems.push({ code: "duplicate-version", message, place: startOfFile(migration.file), rival: first.file });
   }
   return { migrations, problems };
 }
