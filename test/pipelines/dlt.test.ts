@@ -67,5 +67,7 @@ describe("dlt", () => {
 describe("dlt, into an integer column", () => {
   cases({ tool: "dlt", warehouse: "postgres" }, [
     ["ALTER TABLE van ALTER bay TYPE numeric(12,2)", "values-lost van.bay", {}, { says: /rounded/ }],
+    ["ALTER TABLE van ALTER bay TYPE bigint", QUIET, {}, { with: { reflectionLevel: "full_with_precision" } }],
+    ["ALTER TABLE flag MODIFY up int", QUIET, {}, { dialect: "mysql", applied: "CREATE TABLE flag (up boolean)" }],
   ]);
 });

@@ -33,6 +33,13 @@ const contract = (entity: string): z.ZodType<(typeof CONTRACT_MODES)[number]> =>
 
 function shape(level: string, source: TypeShape): TypeShape {
   if (source.kind === "array") return { kind: "json", name: source.name };
+  // MySQL's boolean is an integer with a width, and only a small integer keeps a size.
+  if (source.kind === "integer" || (source.kind === "boolean" && source.bits !== undefined))
+    return {
+      kind: "integer",
+      name: source.name,
+      bits: level === "full_with_precision" && source.name === "smallint" ? 32 : 64,
+    };
   if (!OWN_KINDS.has(source.kind)) return { kind: "text", name: source.name };
   const isSized = level === "full_with_precision" || (level === "full" && source.kind === "decimal");
   return isSized ? source : withoutSize(source);
