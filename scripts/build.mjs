@@ -26,7 +26,7 @@ const common = {
   define: { "import.meta.url": "bundleUrl" },
   logLevel: "warning",
 };
-const BUNDLE_URL = `"use strict"; const bundleUrl = require("node:url").pathToFileURL(__dirname + "/cli.mjs").href;`;
+const BUNDLE_URL = `"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename).href;`;
 
 rmSync("dist", { recursive: true, force: true });
 await Promise.all([

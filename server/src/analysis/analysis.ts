@@ -4,6 +4,7 @@ import type { Prediction } from "../pipelines/tool";
 import { InputError } from "../text/input-error";
 import { didYouMean, nearMiss } from "../text/near-miss";
 import { readSettings } from "./configuration/read";
+import { UnknownDialect } from "./configuration/sources";
 import { DriftAnalysis } from "./drift";
 import type { AnalysisInputs } from "./inputs";
 import { openSources } from "./open-sources";
@@ -28,7 +29,9 @@ export class Analysis {
   /** Bad input does not stop it: `problems` names what was left out. Work done by `earlier` is reused. */
   static async open(inputs: AnalysisInputs, earlier?: Analysis): Promise<Analysis> {
     const read = readSettings(inputs.files, inputs.environment);
-    const problems = [...read.problems];
+    const concernsAnother = (problem: InputError): boolean =>
+      problem instanceof UnknownDialect && problem.source !== (inputs.source ?? problem.source);
+    const problems = read.problems.filter((problem) => !concernsAnother(problem));
     const settings =
       inputs.source === undefined || problems.length > 0 ? read.settings : onlySource(read.settings, inputs.source);
     const sources = await openSources(settings, inputs, problems, earlier?.sources ?? []);

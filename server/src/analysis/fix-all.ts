@@ -43,8 +43,8 @@ export async function fixAll(
 }
 
 function nextFix(findings: readonly Finding[], tried: Set<string>): Fix | undefined {
-  for (const { code, pipeline, connection, table, column, message, fixes } of findings) {
-    const key = JSON.stringify([code, pipeline, connection, table, column, message]);
+  for (const { code, pipeline, connection, table, column, message, statement, fixes } of findings) {
+    const key = JSON.stringify([code, pipeline, connection, table, column, message, statement]);
     if (tried.has(key)) continue;
     tried.add(key);
     const fix = fixes?.().find(({ preferred }) => preferred);

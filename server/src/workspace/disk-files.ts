@@ -1,6 +1,6 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { readdirSync, readFileSync, realpathSync, statSync, type Dirent } from "node:fs";
-import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { dirname, isAbsolute, join, posix, relative, sep } from "node:path";
 import { withTexts, type Files } from "../text/files";
 import { InputError } from "../text/input-error";
 
@@ -9,7 +9,7 @@ const LARGEST_FILE_MB = 200;
 export const NOT_SEARCHED = /^(?:\..*|node_modules|vendor|target|build|dist|out|obj|venv|site-packages|__pycache__)$/;
 const ABSENT = new Set(["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG"]);
 
-export function outsideWorkspace(path: string): InputError {
+function outsideWorkspace(path: string): InputError {
   return new InputError(`${path} is outside the workspace.`);
 }
 
@@ -37,8 +37,9 @@ export class DiskFiles implements Files {
 
   /** Throws if the folder holds a link that leaves the workspace: what is behind it would be missed in silence. */
   requireInside(folder: string): void {
-    const [link] = this.listing(folder).leaving;
-    if (link !== undefined && folder !== "") throw outsideWorkspace(`The target of the link ${folder}/${link}`);
+    // A checkout has many other links, such as a build tool's.
+    const link = this.listing(folder).leaving.find((path) => folder !== "" || /migrat[^/]*$/i.test(path));
+    if (link !== undefined) throw outsideWorkspace(`The target of the link ${posix.join(folder, link)}`);
   }
 
   isUnsaved(path: string): boolean {
