@@ -6,7 +6,7 @@ import { skipValue } from "./expression";
 import type { DottedNameAt } from "./lookup";
 
 /** A table in a FROM clause. A subquery, function, variable or common table expression has no `table`. */
-export interface RowSource {
+interface RowSource {
   readonly table?: DottedNameAt;
   readonly alias: string;
 }

@@ -3,7 +3,7 @@ import type { Execution } from "../execution";
 import { newTable, type NameAt } from "../tables";
 import { shapeOf, withAliases, type ExpressionTyping, type WrittenQuery } from "./query-shape";
 
-export interface ViewDefinition {
+interface ViewDefinition {
   readonly sql: string;
   readonly query: WrittenQuery;
   readonly columnNames: readonly NameAt[];

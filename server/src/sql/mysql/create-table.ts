@@ -18,7 +18,7 @@ import { acceptTableOption, atQuery, type TableOptions } from "./option-syntax";
 import { queryTyping } from "./query-types";
 import { requireBaseTable, requireFreeTableName, requireDroppable } from "./relations";
 
-export interface Creation {
+interface Creation {
   readonly temporary: boolean;
   /** MariaDB's OR REPLACE. */
   readonly replaces: boolean;

@@ -11,7 +11,7 @@ export interface WrittenType {
   readonly sizes: readonly string[];
 }
 
-export interface ResolvedType {
+interface ResolvedType {
   readonly type: string;
   /** What a column of the type is when its definition does not say. */
   readonly nullable: boolean;
