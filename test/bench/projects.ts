@@ -30,7 +30,11 @@ function migrations(count: number) {
       return `CREATE TABLE ${tables.at(-1).name} (\n  id bigserial PRIMARY KEY,${parent}\n${columns}\n  updated_at timestamptz NOT NULL DEFAULT now()\n);\n`;
     }
     const { name, spare } = pick(tables);
-    const kind = spare.length === 0 ? "add" : pick(["add", "add", "index", "rename", "retype", "drop"]);
+    const kind =
+      spare.length === 0 ? "add" : pick(["add", "add", "index", "rename", "retype", "drop", "scratch", "update"]);
+    if (kind === "scratch")
+      return `CREATE TYPE kind_${n} AS ENUM ('a');\nCREATE TABLE scratch_${n} (id serial, kind kind_${n});\nDROP TABLE scratch_${n};\nDROP TYPE kind_${n};\n`;
+    if (kind === "update") return `UPDATE ${name} SET updated_at = now() WHERE id < ${n};\n`;
     if (kind === "drop") return `ALTER TABLE ${name} DROP ${spare.pop()};\n`;
     if (kind === "retype") return `ALTER TABLE ${name} ALTER ${spare[0]} TYPE text;\n`;
     if (kind === "index") return `CREATE INDEX ON ${name} (updated_at, id);\n`;

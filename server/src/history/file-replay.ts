@@ -9,7 +9,8 @@ import { doubtTablesIn } from "../sql/unreadable";
 
 interface ReplayedStatement extends Outcome {
   readonly source: ScriptStatement;
-  readonly compiled: Statement;
+  /** Kept only once a file is replayed again: most never are, and their syntax trees would be most of the heap. */
+  readonly compiled: Statement | undefined;
 }
 
 export interface FileInput {
@@ -44,7 +45,7 @@ export function replayFile(server: Server, input: FileInput, earlier?: FileRepla
   for (const source of sources.slice(statements.length)) {
     const compiled = parsed.get(source.sql) ?? server.dialect.compile(source.sql);
     const outcome = runStatement(server, source, compiled, state, hasRun);
-    statements.push({ source, compiled, state: outcome.state, refusal: outcome.refusal });
+    statements.push({ source, compiled: earlier && compiled, state: outcome.state, refusal: outcome.refusal });
     state = outcome.state;
   }
 

@@ -33,13 +33,16 @@ export interface Catalog {
   readonly database?: { readonly name?: string; readonly characterSet?: string; readonly collation?: string };
 }
 
+/** Table ids by key. Most keys have one table, which needs no set. */
+type TableIndex = ImmutableMap<string, number | ImmutableSet<number>>;
+
 /** Derived from the tables, so that no statement has to scan them all. */
 interface TableLookup {
   readonly byName: ImmutableMap<string, number>;
   /** The tables that have an index or a constraint of a name. */
-  readonly byMemberName: ImmutableMap<string, readonly number[]>;
+  readonly byMemberName: TableIndex;
   /** The tables that refer to a name: by a foreign key, as a view, or as a child. */
-  readonly byDependency: ImmutableMap<string, ImmutableSet<number>>;
+  readonly byDependency: TableIndex;
   readonly temporary: ImmutableSet<number>;
 }
 
@@ -106,8 +109,7 @@ export function tablesWithMember(catalog: Catalog, name: QualifiedName): Table[]
 
 /** The tables with a foreign key to `name`, the views that read it, and its children. */
 export function dependentsOf(catalog: Catalog, name: QualifiedName): Table[] {
-  const ids = catalog.lookup.byDependency.get(keyOf(catalog.dialect, name));
-  return tablesOf(catalog, ids).sort((a, b) => a.id - b.id);
+  return tablesOf(catalog, catalog.lookup.byDependency.get(keyOf(catalog.dialect, name)));
 }
 
 /** Adds the table, or replaces the one with its id. */
@@ -124,8 +126,21 @@ export function withoutTable(catalog: Catalog, id: number): Catalog {
   return { ...catalog, tables: catalog.tables.remove(id), lookup: reindex(catalog, id, catalog.tables.get(id)) };
 }
 
-function tablesOf(catalog: Catalog, ids: Iterable<number> = []): Table[] {
-  return [...ids].flatMap((id) => catalog.tables.get(id) ?? []);
+function tablesOf({ tables }: Catalog, ids: number | ImmutableSet<number> | undefined): Table[] {
+  if (ids === undefined) return [];
+  const sorted = typeof ids === "number" ? [ids] : ids.toArray().sort((a, b) => a - b);
+  return sorted.map((id) => tables.get(id)).filter((table) => table !== undefined);
+}
+
+function withEntry(index: TableIndex, key: string, id: number): TableIndex {
+  const ids = index.get(key) ?? id;
+  return index.set(key, ids === id ? id : (typeof ids === "number" ? ImmutableSet([ids]) : ids).add(id));
+}
+
+function withoutEntry(index: TableIndex, key: string, id: number): TableIndex {
+  const ids = index.get(key);
+  if (typeof ids === "object") return index.set(key, ids.remove(id));
+  return ids === id ? index.remove(key) : index;
 }
 
 function memberKey(dialect: DialectName, schema: string | null, name: string): string {
@@ -141,14 +156,10 @@ function reindex({ dialect, lookup }: Catalog, id: number, before?: Table, after
   }
   if (moved || before?.constraints !== after?.constraints || before?.indexes !== after?.indexes) {
     const [had, has] = [memberNames(before), memberNames(after)];
-    for (const name of moved ? had : without(had, has)) {
-      const key = memberKey(dialect, before?.schema ?? null, name);
-      byMemberName = byMemberName.update(key, (ids = []) => ids.filter((other) => other !== id));
-    }
-    for (const name of moved ? has : without(has, had)) {
-      const key = memberKey(dialect, after?.schema ?? null, name);
-      byMemberName = byMemberName.update(key, (ids = []) => (ids.includes(id) ? ids : [...ids, id]));
-    }
+    for (const name of moved ? had : without(had, has))
+      byMemberName = withoutEntry(byMemberName, memberKey(dialect, before?.schema ?? null, name), id);
+    for (const name of moved ? has : without(has, had))
+      byMemberName = withEntry(byMemberName, memberKey(dialect, after?.schema ?? null, name), id);
   }
   if (
     before?.constraints !== after?.constraints ||
@@ -156,8 +167,8 @@ function reindex({ dialect, lookup }: Catalog, id: number, before?: Table, after
     before?.parents !== after?.parents
   ) {
     const [had, has] = [dependencyKeys(dialect, before), dependencyKeys(dialect, after)];
-    for (const key of without(had, has)) byDependency = byDependency.update(key, (ids) => ids?.remove(id));
-    for (const key of without(has, had)) byDependency = byDependency.update(key, (ids = ImmutableSet()) => ids.add(id));
+    for (const key of without(had, has)) byDependency = withoutEntry(byDependency, key, id);
+    for (const key of without(has, had)) byDependency = withEntry(byDependency, key, id);
   }
   let { temporary } = lookup;
   if (before?.temporary !== after?.temporary) temporary = after?.temporary ? temporary.add(id) : temporary.remove(id);
