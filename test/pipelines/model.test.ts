@@ -287,3 +287,17 @@ describe("a change that a later one makes harmless", () => {
     ["ALTER TABLE van ALTER bay TYPE bigint; ALTER TABLE van ALTER bay TYPE int", QUIET],
   ]);
 });
+
+describe("values that USING computes", () => {
+  const CENTS = "ALTER TABLE van ALTER fee TYPE numeric(8,2) USING fee * 100";
+  cases({ tool: "whaly", warehouse: "bigquery", cursor: "updated_at" }, [
+    [CENTS, "update-missed van.fee", {}, { says: /USING/ }],
+    [CENTS, "update-missed van.fee", {}, { with: { tool: "pg-logical", warehouse: undefined, cursor: undefined } }],
+    ["ALTER TABLE van ALTER plate TYPE text USING upper(plate)", "update-missed van.plate"],
+    [CENTS, QUIET, {}, { with: { sync: "full" } }],
+    [`${CENTS}; UPDATE van SET updated_at = now()`, QUIET],
+    ["ALTER TABLE van ALTER bay TYPE bigint USING bay::text::bigint", QUIET],
+    ["ALTER TABLE van ALTER updated_at TYPE timestamptz USING updated_at AT TIME ZONE 'UTC'", QUIET],
+    ["ALTER TABLE van ALTER fee TYPE int USING fee * 100", "column-split van.fee"],
+  ]);
+});

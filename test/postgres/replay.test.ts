@@ -32,6 +32,7 @@ describe("PostgreSQL changes", () => {
         "dropColumn: DROP note",
         "dropIndex: DROP note",
         "retypeColumn: ALTER amount TYPE text USING concat(amount, ',')",
+        "updateRows: ALTER amount TYPE text USING concat(amount, ',')",
         'addColumn: ADD "é😀" numeric(9, 2) DEFAULT (1)',
         "renameColumn: RENAME amount TO total",
       ],

@@ -1,7 +1,7 @@
 import type { QualifiedName } from "../schema/table";
 
 /** What rows from before, or from after, the pending migrations hold in a column. */
-export type Filling = "values" | "null";
+type Filling = "values" | "null";
 
 export interface DestinationColumn {
   readonly name: string;

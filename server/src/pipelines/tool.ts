@@ -49,7 +49,7 @@ export interface Prediction {
   after(): readonly DestinationTable[];
 }
 
-export interface WarehouseChoice {
+interface WarehouseChoice {
   /** The `warehouse` values that are accepted. */
   readonly supported: readonly string[];
   /** Those among them that the tool is known to load. */

@@ -34,6 +34,8 @@ export type RowChange =
       readonly columns: readonly string[];
       /** Whether a condition or a join may leave some rows alone. */
       readonly filtered: boolean;
+      /** A change of type computes the values anew, which fires no trigger and is not in the log. */
+      readonly rewrite?: true;
     };
 
 /** `before` is absent for a new object, and `after` for a dropped one. */

@@ -43,6 +43,7 @@ interface EventDetails {
   replaceTable: object;
   truncate: object;
   update: { readonly targets: readonly CopiedColumn[]; readonly filtered: boolean; readonly sets: readonly string[] };
+  rewrite: { readonly targets: readonly CopiedColumn[] };
   delete: object;
 }
 
@@ -77,6 +78,7 @@ export const EVENT_TITLES: Readonly<Record<EventKind, string>> = {
   replaceTable: "Reuse a table's name",
   truncate: "Truncate",
   update: "Update rows",
+  rewrite: "Compute values with `USING`",
   delete: "Delete rows",
 };
 
@@ -112,6 +114,8 @@ export function eventPhrase({ table, copy }: Sync, event: SyncEvent): string {
       return `${subject} is truncated`;
     case "update":
       return `rows of ${subject} are updated`;
+    case "rewrite":
+      return `USING computes new values in ${subject}`;
     case "delete":
       return `rows of ${subject} are deleted`;
   }

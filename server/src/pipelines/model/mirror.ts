@@ -50,6 +50,7 @@ export function mirror(sync: Sync, event: SyncEvent): void {
     case "changeKey":
     case "loseCursor":
     case "update":
+    case "rewrite":
     case "delete":
       return;
   }

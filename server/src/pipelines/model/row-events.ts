@@ -1,6 +1,8 @@
 import { findColumn } from "../../schema/catalog";
+import { isNumeric, sameFamily, shapeOf } from "../../schema/type-shape";
 import type { PlacedChange } from "../../sql/execution";
-import { liveColumn } from "./copy";
+import { lastChange } from "./batch";
+import { liveColumn, type CopiedColumn } from "./copy";
 import type { Sync } from "./sync";
 
 export function playRows(sync: Sync, changes: readonly PlacedChange[]): void {
@@ -15,7 +17,19 @@ export function playRows(sync: Sync, changes: readonly PlacedChange[]): void {
     else if (change.kind === "updateRows") {
       const ids = change.columns.flatMap((name) => findColumn(sync.catalog.dialect, change.table, name)?.id ?? []);
       const targets = ids.flatMap((id) => liveColumn(sync.copy, id) ?? []);
-      sync.play({ kind: "update", cause, targets, filtered: change.filtered, sets: change.columns });
+      if (!change.rewrite)
+        sync.play({ kind: "update", cause, targets, filtered: change.filtered, sets: change.columns });
+      else if (targets.some((target) => changesValues(sync, target, changes)))
+        sync.play({ kind: "rewrite", cause, targets });
     }
   }
+}
+
+/** Between unlike types, and among times, an expression is mostly a way to spell the cast. */
+function changesValues({ catalog }: Sync, { seen }: CopiedColumn, changes: readonly PlacedChange[]): boolean {
+  if (!seen) return false;
+  const retype = lastChange(changes, ["retypeColumn"], seen.id)?.change;
+  const before = shapeOf(catalog, (retype?.kind === "retypeColumn" ? retype.before : seen).type);
+  const after = shapeOf(catalog, seen.type);
+  return sameFamily(before, after) && (isNumeric(after) || after.kind === "text");
 }

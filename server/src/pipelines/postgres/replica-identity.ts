@@ -29,7 +29,7 @@ export function identityProblems(input: PipelineInput, memberships: Memberships)
     if (change.kind === "createTable" || change.kind === "changePrimaryKey" || change.kind === "changeReplicaIdentity")
       causes.set(change.table.id, cause);
     for (const id of tablesTouchedBy(cause)) if (!causes.has(id)) causes.set(id, cause);
-    if (change.kind !== "updateRows" && change.kind !== "deleteRows") continue;
+    if (change.kind !== "deleteRows" && (change.kind !== "updateRows" || change.rewrite)) continue;
     const verb = change.kind === "updateRows" ? "update" : "delete";
     const reason = obstacle(change.table, catalog, [verb]);
     if (reason !== undefined) problems.push(problem(input, cause, change.table, reason, `this ${verb.toUpperCase()}`));

@@ -25,7 +25,7 @@ export const updateArrives: Rule<"update"> = {
 /** Reports each column whose new values do not arrive. `reason` completes "… because". */
 export function missUpdate(
   sync: Sync,
-  { targets }: SyncEvent<"update">,
+  { targets }: SyncEvent<"update" | "rewrite">,
   reason: string,
   rewrites: Remedy[] = [],
 ): void {
@@ -90,6 +90,14 @@ function movesColumn(table: Table, sets: readonly string[], name: string): boole
   if (firing.some(({ assigns }) => assigns !== "unknown" && includes(assigns, name))) return true;
   return firing.some(({ assigns }) => assigns === "unknown") ? "unknown" : false;
 }
+
+export const rewriteMissed: Rule<"rewrite"> = {
+  says: "Missed: the rows already copied keep their old numbers or text",
+  play(sync, event) {
+    const readsThemLater = sync.scope.behaviour.reads === "snapshots" && sync.copy.reread === true;
+    if (!sync.reloads && !readsThemLater) missUpdate(sync, event, "USING moves no cursor and is not in the log");
+  },
+};
 
 export const removalArrives: Rule<"truncate" | "delete"> = { says: "Arrives", play: mirror };
 

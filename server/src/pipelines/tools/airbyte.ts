@@ -12,7 +12,7 @@ import { notCaptured } from "../rules/capture-instance";
 import { backfilled, columnDropped, columnIgnored, fresh, frozen, resumed, splitByName } from "../rules/columns";
 import { applied, noEffect, notApplicable, noting, stops, undocumented, when } from "../rules/general";
 import { expandAndContract, manual, resync } from "../rules/remedies";
-import { missUpdate, removalArrives, rowsStay, updateArrives, updateFollowsCursor } from "../rules/rows";
+import { missUpdate, removalArrives, rewriteMissed, rowsStay, updateArrives, updateFollowsCursor } from "../rules/rows";
 import { created, hadKey, tableFrozen, tableIgnored, tableResumed, tableSplit } from "../rules/tables";
 import { withoutSize, type TypeEvent } from "../rules/types";
 
@@ -162,6 +162,7 @@ function rulesFor(setup: AirbyteSetup): Rules {
     replaceTable: tableResumed,
     truncate: rowsStay,
     update: log ? updateFromLog : updateFollowsCursor,
+    rewrite: rewriteMissed,
     delete: log ? removalArrives : rowsStay,
   };
   const halts = stops("halts", () => "review the schema change in Airbyte and enable the connection again");

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { isMysqlFamily } from "../../schema/dialect-name";
 import { primaryKeyOf } from "../../schema/table";
 import { shapeOf, type TypeShape } from "../../schema/type-shape";
 import { choice } from "../../text/choice";
@@ -9,7 +10,7 @@ import type { Sync } from "../model/sync";
 import { fresh, frozen, resumed, shifted, shiftsColumns, splitByName } from "../rules/columns";
 import { notApplicable, noting, stops, undocumented, when } from "../rules/general";
 import { expandAndContract, manual, resync } from "../rules/remedies";
-import { removalArrives, rowsStay, updateArrives } from "../rules/rows";
+import { removalArrives, rewriteMissed, rowsStay, updateArrives } from "../rules/rows";
 import { created, keptAs, tableFrozen, tableResumed } from "../rules/tables";
 import type { TypeEvent } from "../rules/types";
 
@@ -71,7 +72,7 @@ export const datastream = defineTool({
   ],
   behave(setup) {
     const { options, database, dialect } = setup;
-    const isMysql = dialect === "mysql" || dialect === "mariadb";
+    const isMysql = isMysqlFamily(dialect);
     const merges = options.writeMode === "merge";
     const isKeyless = ({ table }: Sync): boolean => primaryKeyOf(table).length === 0;
     const added = noting(created, "A table with no key is append-only", isKeyless);
@@ -114,6 +115,7 @@ export const datastream = defineTool({
         replaceTable: noting(tableResumed, "A table that is created again may corrupt data"),
         truncate: rowsStay,
         update: updateArrives,
+        rewrite: rewriteMissed,
         delete: removalArrives,
       },
     };

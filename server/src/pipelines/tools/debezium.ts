@@ -15,7 +15,7 @@ import { notCaptured } from "../rules/capture-instance";
 import { backfilled, fresh, resumed, splitByName } from "../rules/columns";
 import { noEffect, notApplicable, noting, when } from "../rules/general";
 import { before, fillRemedies, manual } from "../rules/remedies";
-import { removalArrives, rowsStay, updateArrives } from "../rules/rows";
+import { removalArrives, rewriteMissed, rowsStay, updateArrives } from "../rules/rows";
 import {
   columnMissing,
   columnRefused,
@@ -130,6 +130,7 @@ function sinkRules({ options, dialect }: DebeziumSetup, connectors: Connectors):
     replaceTable: tableResumed,
     truncate: truncates ? removalArrives : rowsStay,
     update: updateArrives,
+    rewrite: rewriteMissed,
     delete: !hasSinkFile ? deletesUnknown : isOn("delete.enabled") ? removalArrives : rowsStay,
   };
 }

@@ -8,7 +8,7 @@ import type { Sync } from "../model/sync";
 import { columnIgnored, fresh, frozen, resumed, splitByName } from "../rules/columns";
 import { noEffect, stops, when } from "../rules/general";
 import { manual, splitRemedies } from "../rules/remedies";
-import { rowsStay, updateFollowsCursor } from "../rules/rows";
+import { rewriteMissed, rowsStay, updateFollowsCursor } from "../rules/rows";
 import { columnRefused, frozenUnlessRequired, notNullKept, requiredRenamed } from "../rules/strict";
 import { created, tableFrozen, tableIgnored, tableResumed, tableSplit } from "../rules/tables";
 import { typeKept, withoutSize, type TypeEvent } from "../rules/types";
@@ -202,6 +202,7 @@ export const dlt = defineTool({
         replaceTable: tableResumed,
         truncate: rowsStay,
         update: updateFollowsCursor,
+        rewrite: rewriteMissed,
         delete: rowsStay,
       },
     };

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { readTableMappings, type Located, type MappingRule } from "../../formats/dms";
+import { isMysqlFamily } from "../../schema/dialect-name";
 import { primaryKeyOf, type QualifiedName } from "../../schema/table";
 import type { Behaviour, Setup } from "../model/behaviour";
 import { defineTool } from "../model/define-tool";
@@ -9,7 +10,7 @@ import type { Sync } from "../model/sync";
 import { columnDropped, columnIgnored, freshAsFarAsKnown, frozen, renamed, resumed } from "../rules/columns";
 import { applied, noEffect, notApplicable, undocumented, when } from "../rules/general";
 import { manual, resync } from "../rules/remedies";
-import { missUpdate, removalArrives, rowsStay, updateArrives } from "../rules/rows";
+import { missUpdate, removalArrives, rewriteMissed, rowsStay, updateArrives } from "../rules/rows";
 import { notNullKept } from "../rules/strict";
 import { created, tableDropped, tableFrozen, tableRenamed, tableResumed } from "../rules/tables";
 import { typeKept } from "../rules/types";
@@ -66,7 +67,7 @@ const createdKeyless: Rule<"addTable"> = {
 
 function rulesFor({ options, dialect, warehouse }: Setup<z.output<z.ZodObject<typeof settings>>>): Rules {
   const isPostgres = dialect === "postgres";
-  const touchesMysql = dialect === "mysql" || dialect === "mariadb" || warehouse.id === "mysql";
+  const touchesMysql = isMysqlFamily(dialect) || warehouse.id === "mysql";
   const ddl = <Kind extends EventKind>(rule: Rule<Kind>): Rule<Kind> =>
     isPostgres ? when<Kind>("it is inside a block or function", (_, { cause }) => cause.nested, ddlMissed, rule) : rule;
   const keyed = <Kind extends EventKind>(rule: Rule<Kind>, otherwise: Rule<Kind>): Rule<Kind> =>
@@ -90,6 +91,7 @@ function rulesFor({ options, dialect, warehouse }: Setup<z.output<z.ZodObject<ty
     replaceTable: tableResumed,
     truncate: options.handleTruncated && !isPostgres ? removalArrives : rowsStay,
     update: keyed(updateArrives, keylessUpdate),
+    rewrite: rewriteMissed,
     delete: keyed<"delete">(removalArrives, rowsStay),
   };
 }

@@ -1,11 +1,12 @@
 import * as z from "zod";
+import { isMysqlFamily } from "../../schema/dialect-name";
 import { choice } from "../../text/choice";
 import { defineTool } from "../model/define-tool";
 import type { Rule, SyncEvent } from "../model/events";
 import { columnList, listedShields } from "../model/shields";
 import type { Sync } from "../model/sync";
 import { backfilled, columnIgnored, freshAsFarAsKnown, frozen, resumed, split } from "../rules/columns";
-import { applied, notApplicable, noting, undocumented, when } from "../rules/general";
+import { applied, noEffect, notApplicable, noting, undocumented, when } from "../rules/general";
 import { removalArrives, updateArrives } from "../rules/rows";
 import { created, keyKept, tableFrozen, tableIgnored, tableResumed, tableSplit } from "../rules/tables";
 import { typeKept, type TypeEvent } from "../rules/types";
@@ -52,7 +53,7 @@ export const fivetran = defineTool({
   ],
   behave(setup) {
     const { options, dialect, warehouse, database } = setup;
-    const method = options.updateMethod ?? (dialect === "mysql" || dialect === "mariadb" ? "BINLOG" : "WAL_PGOUTPUT");
+    const method = options.updateMethod ?? (isMysqlFamily(dialect) ? "BINLOG" : "WAL_PGOUTPUT");
     const polls = method === "QUERY_BASED" || method === "TELEPORT";
     const [takesColumns, takesTables] = [options.schemaChanges !== "BLOCK_ALL", options.schemaChanges === "ALLOW_ALL"];
     const added = method === "BINLOG" ? backfilled : freshAsFarAsKnown;
@@ -90,6 +91,7 @@ export const fivetran = defineTool({
         replaceTable: tableResumed,
         truncate: undocumented,
         update: updateArrives,
+        rewrite: method === "QUERY_BASED" ? { ...noEffect, says: "Arrives: the table is re-synced" } : undocumented,
         delete: polls ? undocumented : removalArrives,
       },
     };

@@ -6,7 +6,7 @@ import type { Sync } from "../model/sync";
 import { fresh, resumed, split } from "../rules/columns";
 import { notApplicable, noting, undocumented } from "../rules/general";
 import { after, evolve, stopReading } from "../rules/remedies";
-import { removalArrives, updateArrives } from "../rules/rows";
+import { removalArrives, rewriteMissed, updateArrives } from "../rules/rows";
 import { created, tableResumed } from "../rules/tables";
 
 const UNCONFIRMED = "The backup's name is unconfirmed: IBM shows only that of a renamed table";
@@ -117,6 +117,7 @@ export const ibmCdc = defineTool({
         replaceTable: { ...tableResumed, says: "As a new table: the backup has freed the name" },
         truncate: noting(tableRestarted("TRUNCATED"), UNCONFIRMED),
         update: updateArrives,
+        rewrite: rewriteMissed,
         delete: removalArrives,
       },
     };

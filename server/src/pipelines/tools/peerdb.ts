@@ -1,11 +1,12 @@
 import * as z from "zod";
+import { isMysqlFamily } from "../../schema/dialect-name";
 import { defineTool } from "../model/define-tool";
 import type { Rule, SyncEvent } from "../model/events";
 import { columnList, listedShields } from "../model/shields";
 import type { Sync } from "../model/sync";
 import { backfilled, fresh, frozen, resumed, shifted, shiftsColumns, splitByName } from "../rules/columns";
 import { noEffect, notApplicable, noting, stops, when } from "../rules/general";
-import { removalArrives, rowsStay, updateArrives } from "../rules/rows";
+import { removalArrives, rewriteMissed, rowsStay, updateArrives } from "../rules/rows";
 import { notNullKept } from "../rules/strict";
 import { keptAs, keyKept, tableFrozen, tableIgnored, tableResumed } from "../rules/tables";
 import { typeKept, withoutLength, type TypeEvent } from "../rules/types";
@@ -40,7 +41,7 @@ export const peerdb = defineTool({
   ],
   behave(setup) {
     const { options, warehouse, dialect } = setup;
-    const isMysql = dialect === "mysql" || dialect === "mariadb";
+    const isMysql = isMysqlFamily(dialect);
     const metadata = isMysql ? options.binlogRowMetadata : true;
     const fold = (name: string): string =>
       warehouse.id === "snowflake" && name === name.toLowerCase() ? name.toUpperCase() : name;
@@ -81,6 +82,7 @@ export const peerdb = defineTool({
             : tableResumed,
         truncate: rowsStay,
         update: updateArrives,
+        rewrite: rewriteMissed,
         delete: removalArrives,
       },
     };

@@ -16,7 +16,7 @@ import { identityProblems } from "../postgres/replica-identity";
 import { resumed } from "../rules/columns";
 import { noEffect, notApplicable, when } from "../rules/general";
 import { after, evolve } from "../rules/remedies";
-import { missUpdate, removalArrives, rowsStay, updateArrives } from "../rules/rows";
+import { missUpdate, removalArrives, rewriteMissed, rowsStay, updateArrives } from "../rules/rows";
 import {
   columnMissing,
   frozenUnlessRequired,
@@ -160,6 +160,7 @@ export const pgLogical = defineTool({
         replaceTable: tableResumed,
         truncate: ifPublished("truncate", removalArrives, rowsStay),
         update: ifPublished("update", updateArrives, updateUnpublished),
+        rewrite: rewriteMissed,
         delete: ifPublished("delete", removalArrives, rowsStay),
       },
     };

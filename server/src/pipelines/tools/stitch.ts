@@ -7,7 +7,7 @@ import { columnList, listedShields } from "../model/shields";
 import type { Sync } from "../model/sync";
 import { fresh, frozen, resumed, split, splitByName } from "../rules/columns";
 import { noEffect, noting, stops, undocumented, when } from "../rules/general";
-import { removalArrives, rowsStay, updateArrives, updateFollowsCursor } from "../rules/rows";
+import { removalArrives, rewriteMissed, rowsStay, updateArrives, updateFollowsCursor } from "../rules/rows";
 import { tableFrozen, tableIgnored, tableResumed } from "../rules/tables";
 import { columnForType, splitByType, withoutSize, type TypeEvent } from "../rules/types";
 
@@ -119,6 +119,7 @@ export const stitch = defineTool({
       replaceTable: tableResumed,
       truncate: rowsStay,
       update: updateFollowsCursor,
+      rewrite: rewriteMissed,
       delete: rowsStay,
     };
     const blocked = noting(stops("fails"), "The other log-based tables wait too");

@@ -6,7 +6,7 @@ import type { SyncEvent } from "../model/events";
 import type { Sync } from "../model/sync";
 import { fresh, frozen, resumed, splitByName } from "../rules/columns";
 import { noEffect, noting, undocumented, when } from "../rules/general";
-import { rowsStay, updateFollowsCursor } from "../rules/rows";
+import { rewriteMissed, rowsStay, updateFollowsCursor } from "../rules/rows";
 import { created, tableFrozen, tableResumed, tableSplit } from "../rules/tables";
 import { splitByType, withoutSize, type TypeEvent } from "../rules/types";
 
@@ -121,6 +121,7 @@ export const whaly = defineTool({
         replaceTable: tableResumed,
         truncate: rowsStay,
         update: updateFollowsCursor,
+        rewrite: rewriteMissed,
         delete: rowsStay,
       },
     };

@@ -5,7 +5,7 @@ import type { Sync } from "../model/sync";
 import { fresh, frozen, resumed, splitByName } from "../rules/columns";
 import { noEffect, noting, undocumented, when } from "../rules/general";
 import { expandAndContract, manual, resync } from "../rules/remedies";
-import { updateFollowsCursor } from "../rules/rows";
+import { rewriteMissed, updateFollowsCursor } from "../rules/rows";
 import { created, tableFrozen, tableResumed, tableSplit } from "../rules/tables";
 import { withoutLength, type TypeEvent } from "../rules/types";
 
@@ -89,6 +89,7 @@ export const zuora = defineTool({
         replaceTable: when(WITHIN_SYNC, ({ copy }) => copy.lately === "retired", tableResumed, tableNameTaken),
         truncate: undocumented,
         update: updateFollowsCursor,
+        rewrite: rewriteMissed,
         delete: undocumented,
       },
     };

@@ -1,5 +1,5 @@
 // ALTER COLUMN … TYPE.
-import type { ColumnDef } from "libpg-query";
+import type { ColumnDef, Node } from "libpg-query";
 import type { Column, Table } from "../../schema/table";
 import type { Execution } from "../execution";
 import { cannotAssign, cannotCast } from "./casts";
@@ -8,7 +8,7 @@ import { collationOf, requireIdentityType } from "./columns";
 import { findConstraint } from "./constraints";
 import { readExpression, rowExpressionType } from "./expressions";
 import { keysReferringTo, requireComparable } from "./foreign-keys";
-import { nodeOf } from "./nodes";
+import { nodeOf, strings } from "./nodes";
 import { publicationsListing } from "./publications";
 import { shown } from "./refusals";
 import { familyOf, parentsOf, viewsReading } from "./relations";
@@ -43,6 +43,14 @@ export function retypeColumn(clause: Clause): void {
     return { ...own, type, collation: collationOf(definition) };
   });
   for (const child of familyOf(execution.catalog, table).slice(1)) dropOrphanedChecks(execution, child, column);
+  const retyped = execution.catalog.tables.get(table.id);
+  if (retyped && definition.raw_default && !onlyCasts(definition.raw_default, column))
+    execution.record({ kind: "updateRows", table: retyped, columns: [column.name], filtered: false, rewrite: true });
+}
+
+function onlyCasts(using: Node, column: Column): boolean {
+  const inner = (nodeOf(using, "TypeCast") ?? nodeOf(using, "CollateClause"))?.arg;
+  return inner ? onlyCasts(inner, column) : strings(nodeOf(using, "ColumnRef")?.fields).at(-1) === column.name;
 }
 
 /** The server makes a child's inherited checks again from its parent's, so one that the parent has lost goes too. */
