@@ -2,6 +2,7 @@ import { Map as ImmutableMap, Set as ImmutableSet } from "immutable";
 import { DEFAULT_SCHEMAS, type DialectName } from "./dialect-name";
 import type { Publication, Routine, Sequence, UserType } from "./objects";
 import type { Column, QualifiedName, Table } from "./table";
+import { tableIndex, type TableLog } from "./table-index";
 
 /** One snapshot of a database's schema. Snapshots share what did not change. Maps of names use `keyOf`. */
 export interface Catalog {
@@ -33,17 +34,12 @@ export interface Catalog {
   readonly database?: { readonly name?: string; readonly characterSet?: string; readonly collation?: string };
 }
 
-/** Table ids by key. Most keys have one table, which needs no set. */
-type TableIndex = ImmutableMap<string, number | ImmutableSet<number>>;
-
 /** Derived from the tables, so that no statement has to scan them all. */
 interface TableLookup {
   readonly byName: ImmutableMap<string, number>;
-  /** The tables that have an index or a constraint of a name. */
-  readonly byMemberName: TableIndex;
-  /** The tables that refer to a name: by a foreign key, as a view, or as a child. */
-  readonly byDependency: TableIndex;
   readonly temporary: ImmutableSet<number>;
+  /** What each `tableIndex` catches up with. */
+  readonly log: TableLog | undefined;
 }
 
 export function emptyCatalog(dialect: DialectName): Catalog {
@@ -54,9 +50,8 @@ export function emptyCatalog(dialect: DialectName): Catalog {
     tables: ImmutableMap(),
     lookup: {
       byName: ImmutableMap(),
-      byMemberName: ImmutableMap(),
-      byDependency: ImmutableMap(),
       temporary: ImmutableSet(),
+      log: undefined,
     },
     lastTableId: 0,
     types: ImmutableMap(),
@@ -102,14 +97,32 @@ export function allTables(catalog: Catalog): Table[] {
   return [...catalog.tables.values()].sort((a, b) => a.id - b.id);
 }
 
+const byMemberName = tableIndex({
+  fields: ["schema", "constraints", "indexes"],
+  keysOf: ({ schema, constraints, indexes }, dialect) =>
+    [...constraints, ...indexes].map(({ name }) => memberKey(dialect, schema, name)),
+});
+
+const byDependency = tableIndex({
+  fields: ["parents", "view", "constraints"],
+  keysOf: ({ parents = [], view, constraints }, dialect) =>
+    [
+      ...parents,
+      ...(view?.reads ?? []).map(({ table }) => table),
+      ...constraints.map(({ references }) => references?.table),
+    ]
+      .filter((name) => name !== undefined)
+      .map((name) => keyOf(dialect, name)),
+});
+
 /** The tables of `name.schema` that have an index or a constraint called `name.name`. */
 export function tablesWithMember(catalog: Catalog, name: QualifiedName): Table[] {
-  return tablesOf(catalog, catalog.lookup.byMemberName.get(memberKey(catalog.dialect, name.schema, name.name)));
+  return byMemberName(catalog, memberKey(catalog.dialect, name.schema, name.name));
 }
 
 /** The tables with a foreign key to `name`, the views that read it, and its children. */
 export function dependentsOf(catalog: Catalog, name: QualifiedName): Table[] {
-  return tablesOf(catalog, catalog.lookup.byDependency.get(keyOf(catalog.dialect, name)));
+  return byDependency(catalog, keyOf(catalog.dialect, name));
 }
 
 /** Adds the table, or replaces the one with its id. */
@@ -126,70 +139,16 @@ export function withoutTable(catalog: Catalog, id: number): Catalog {
   return { ...catalog, tables: catalog.tables.remove(id), lookup: reindex(catalog, id, catalog.tables.get(id)) };
 }
 
-function tablesOf({ tables }: Catalog, ids: number | ImmutableSet<number> | undefined): Table[] {
-  if (ids === undefined) return [];
-  const sorted = typeof ids === "number" ? [ids] : ids.toArray().sort((a, b) => a - b);
-  return sorted.map((id) => tables.get(id)).filter((table) => table !== undefined);
-}
-
-function withEntry(index: TableIndex, key: string, id: number): TableIndex {
-  const ids = index.get(key) ?? id;
-  return index.set(key, ids === id ? id : (typeof ids === "number" ? ImmutableSet([ids]) : ids).add(id));
-}
-
-function withoutEntry(index: TableIndex, key: string, id: number): TableIndex {
-  const ids = index.get(key);
-  if (typeof ids === "object") return index.set(key, ids.remove(id));
-  return ids === id ? index.remove(key) : index;
-}
-
 function memberKey(dialect: DialectName, schema: string | null, name: string): string {
   return keyOf(dialect, { schema, name: foldMemberName(dialect, name) });
 }
 
 function reindex({ dialect, lookup }: Catalog, id: number, before?: Table, after?: Table): TableLookup {
-  let { byName, byMemberName, byDependency } = lookup;
-  const moved = before?.schema !== after?.schema;
-  if (moved || before?.name !== after?.name) {
+  let { byName, temporary } = lookup;
+  if (before?.schema !== after?.schema || before?.name !== after?.name) {
     if (before && byName.get(keyOf(dialect, before)) === id) byName = byName.remove(keyOf(dialect, before));
     if (after) byName = byName.set(keyOf(dialect, after), id);
   }
-  if (moved || before?.constraints !== after?.constraints || before?.indexes !== after?.indexes) {
-    const [had, has] = [memberNames(before), memberNames(after)];
-    for (const name of moved ? had : without(had, has))
-      byMemberName = withoutEntry(byMemberName, memberKey(dialect, before?.schema ?? null, name), id);
-    for (const name of moved ? has : without(has, had))
-      byMemberName = withEntry(byMemberName, memberKey(dialect, after?.schema ?? null, name), id);
-  }
-  if (
-    before?.constraints !== after?.constraints ||
-    before?.view !== after?.view ||
-    before?.parents !== after?.parents
-  ) {
-    const [had, has] = [dependencyKeys(dialect, before), dependencyKeys(dialect, after)];
-    for (const key of without(had, has)) byDependency = withoutEntry(byDependency, key, id);
-    for (const key of without(has, had)) byDependency = withEntry(byDependency, key, id);
-  }
-  let { temporary } = lookup;
   if (before?.temporary !== after?.temporary) temporary = after?.temporary ? temporary.add(id) : temporary.remove(id);
-  return { byName, byMemberName, byDependency, temporary };
-}
-
-function memberNames(table?: Table): ReadonlySet<string> {
-  const names = new Set<string>();
-  for (const { name } of table?.constraints ?? []) names.add(name);
-  for (const { name } of table?.indexes ?? []) names.add(name);
-  return names;
-}
-
-function dependencyKeys(dialect: DialectName, table?: Table): ReadonlySet<string> {
-  const keys = new Set<string>();
-  for (const parent of table?.parents ?? []) keys.add(keyOf(dialect, parent));
-  for (const source of table?.view?.reads ?? []) keys.add(keyOf(dialect, source.table));
-  for (const { references } of table?.constraints ?? []) if (references) keys.add(keyOf(dialect, references.table));
-  return keys;
-}
-
-function without(items: ReadonlySet<string>, others: ReadonlySet<string>): string[] {
-  return [...items].filter((item) => !others.has(item));
+  return { byName, temporary, log: { id, earlier: lookup.log } };
 }

@@ -20,6 +20,7 @@ import { inheritedCopy, replacing } from "./inheritance";
 import { publicationsListing, unpublish } from "./publications";
 import { refuse, shown } from "./refusals";
 import { childrenOf, familyOf, latest, parentsOf, viewsReading } from "./relations";
+import { elementOf, tablesNaming, tablesWithType } from "./users";
 import { removeRoutine } from "./routines";
 import { removeSequence, sequencesOwnedBy } from "./sequences";
 import { spellUserType } from "./type-names";
@@ -131,7 +132,7 @@ export class Removal {
   type(type: UserType): void {
     if (this.visited.has(keyOf("postgres", type))) return;
     this.visited.add(keyOf("postgres", type));
-    for (const table of this.execution.catalog.tables.values())
+    for (const table of tablesNaming(this.execution.catalog, type))
       if (table.ofType && sameName(table.ofType, type)) this.dependentTable(table);
     this.usersOfType(type);
     replaceType(this.execution, type, undefined);
@@ -155,10 +156,11 @@ export class Removal {
     removeRoutine(execution, routine);
   }
 
-  /** The columns, types and routines whose type `isGone` picks, be it as an array. */
-  usersOfTypes(isGone: (spelled: string) => boolean): void {
+  /** The columns, types and routines of one of these types, be it as an array. */
+  usersOfTypes(spellings: readonly string[]): void {
     const { execution } = this;
-    for (const { id, columns } of execution.catalog.tables.values())
+    const isGone = (type: string): boolean => spellings.includes(elementOf(type));
+    for (const { id, columns } of new Set(spellings.flatMap((spelled) => tablesWithType(execution.catalog, spelled))))
       for (const column of this.doomed.has(id) ? [] : columns) {
         const table = isGone(column.type) ? execution.catalog.tables.get(id) : undefined;
         if (table?.view) this.dependentTable(table);
@@ -198,9 +200,7 @@ export class Removal {
   }
 
   private usersOfType({ schema, name }: UserType | Table): void {
-    const spelled = spellUserType({ schema, name });
-    const array = `${spelled}[]`;
-    this.usersOfTypes((type) => type === spelled || type === array);
+    this.usersOfTypes([spellUserType({ schema, name })]);
     this.usersOf({ kind: "type", schema, name });
   }
 
@@ -208,7 +208,7 @@ export class Removal {
     const { execution } = this;
     const isGone = (use: ObjectUse): boolean => sameUse(use, gone);
     const needs = (expression: Expression | undefined): boolean => expression?.uses?.some(isGone) ?? false;
-    for (const table of execution.catalog.tables.values()) {
+    for (const table of tablesNaming(execution.catalog, gone)) {
       if (this.doomed.has(table.id) || !usesOf(table).some(isGone)) continue;
       if (needs(table.view)) this.dependentTable(table);
       for (const column of table.columns.filter((other) => needs(other.generated ?? other.default))) {

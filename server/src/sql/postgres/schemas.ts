@@ -121,9 +121,6 @@ export function moveExtension(execution: Execution, extension: string, schema: s
 
 export function dropExtension(execution: Execution, extension: string, cascade: boolean): void {
   const types = spelledTypesOf(execution.catalog, extension);
-  if (types.length > 0)
-    new Removal(execution, cascade, { name: `the extension ${extension}` }).usersOfTypes((type) =>
-      types.includes(type.replace(/[([].*/, "")),
-    );
+  if (types.length > 0) new Removal(execution, cascade, { name: `the extension ${extension}` }).usersOfTypes(types);
   execution.update({ extensions: execution.catalog.extensions.remove(extension) });
 }
