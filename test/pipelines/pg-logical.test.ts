@@ -113,3 +113,26 @@ describe("logical replication", () => {
     ]);
   });
 });
+
+describe("logical replication, when an enum is replaced under its own name", () => {
+  const CREW = "CREATE TYPE mood AS ENUM ('ok', 'low'); CREATE TABLE crew (id int PRIMARY KEY, mood mood)";
+  const HIGH = "ALTER TYPE mood ADD VALUE 'high'";
+  const replaced = (labels) =>
+    `CREATE TYPE next AS ENUM (${labels}); ALTER TABLE crew ALTER mood TYPE next USING mood::text::next; ` +
+    "DROP TYPE mood; ALTER TYPE next RENAME TO mood";
+  cases(
+    { tool: "pg-logical" },
+    [
+      [replaced("'ok', 'high'"), "fails-on-value crew.mood"],
+      [replaced("'ok'"), QUIET],
+      [replaced("'ok', 'high'"), QUIET, {}, { applied: [CREW, HIGH] }],
+      [
+        "ALTER TABLE crew ALTER mood SET DEFAULT 'ok'",
+        QUIET,
+        {},
+        { applied: [CREW, HIGH, "ALTER TYPE mood RENAME TO air"] },
+      ],
+    ],
+    { applied: CREW },
+  );
+});

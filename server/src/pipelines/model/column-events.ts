@@ -2,7 +2,7 @@ import type { DialectName } from "../../schema/dialect-name";
 import type { Column } from "../../schema/table";
 import type { PlacedChange } from "../../sql/execution";
 import { lastChange, type TableChanges } from "./batch";
-import { bind, liveColumn, type CopiedColumn } from "./copy";
+import { bind, liveColumn, type CopiedColumn, type StoredType } from "./copy";
 import { fitOf, sameType } from "./fit";
 import type { Sync } from "./sync";
 
@@ -109,6 +109,7 @@ function playAttributes(sync: Sync, entry: TableChanges, column: Column): void {
   const { seen } = target;
   bind(target, column);
   if (seen?.type !== column.type) {
+    updateLabels(sync, column, target);
     const stored = sync.scope.storedType(column, sync.catalog);
     const kind = stored.kind === target.stored.kind ? "resizeColumn" : "retypeColumn";
     const change = { cause: causedBy("retypeColumn"), column, target, stored, fit: fitOf(stored, target.stored) };
@@ -119,6 +120,13 @@ function playAttributes(sync: Sync, entry: TableChanges, column: Column): void {
     sync.play({ kind, cause: causedBy("changeNullability"), column, target }, column.name);
   }
   if (target.live) target.seen = column;
+}
+
+/** A destination's enum is taken to have gained the labels that the applied migrations added. */
+function updateLabels(sync: Sync, column: Column, target: CopiedColumn): void {
+  const isEnum = ({ capacity }: StoredType): boolean => (capacity.element ?? capacity).kind === "enum";
+  const synced = isEnum(target.stored) ? sync.storedIn(sync.stage.start, column) : undefined;
+  if (synced && isEnum(synced)) target.stored = { ...target.stored, capacity: synced.capacity };
 }
 
 /** Hands a copy to another table of the same name. Columns are matched by name, as ids mean nothing across tables. */

@@ -5,7 +5,7 @@ import type { PlacedChange } from "../../sql/execution";
 import type { ConsequenceCode } from "../codes";
 import type { Consequence, Severity } from "../consequence";
 import type { Copies } from "./copies";
-import type { CopiedColumn, Copy } from "./copy";
+import type { CopiedColumn, Copy, StoredType } from "./copy";
 import type { EventKind, Rule, SyncEvent } from "./events";
 import type { Ledger } from "./ledger";
 import { mirror } from "./mirror";
@@ -106,6 +106,12 @@ export class Sync {
   /** As the destination names it. */
   nameOf({ name }: { readonly name: string }): string {
     return `${this.copy.name}.${name}`;
+  }
+
+  /** The type that the tool gives the column as another schema has it, if that has it. */
+  storedIn(catalog: Catalog, { id }: Column): StoredType | undefined {
+    const column = catalog.tables.get(this.table.id)?.columns.find((each) => each.id === id);
+    return column && this.scope.storedType(column, catalog);
   }
 
   /** A column for the copy, not yet part of it. */

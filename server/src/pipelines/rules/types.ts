@@ -1,9 +1,10 @@
 // What tools do when a column's type changes, and what they keep of a type.
+import type { Column } from "../../schema/table";
 import type { TypeShape } from "../../schema/type-shape";
 import type { Remedy } from "../consequence";
 import { bind, type CopiedColumn } from "../model/copy";
 import type { Rule, SyncEvent } from "../model/events";
-import { sameType } from "../model/fit";
+import { fitOf, sameType } from "../model/fit";
 import type { Sync } from "../model/sync";
 import { split } from "./columns";
 import { ahead, evolve, expandAndContract, resync } from "./remedies";
@@ -31,6 +32,11 @@ export function retypeRemedies(sync: Sync, { kind, target, stored }: SyncEvent<T
   return [...(converts ? [alter] : []), resync(sync), expandAndContract(sync)];
 }
 
+function fitsInTheEnd(sync: Sync, column: Column, { stored }: CopiedColumn): boolean {
+  const final = sync.storedIn(sync.stage.end, column);
+  return final !== undefined && fitOf(final, stored) === "fits";
+}
+
 /** The destination keeps its type. `loss` says what becomes of a value that does not fit, unless the tool fails on it. */
 export function typeKept(loss?: string): Rule<TypeEvent> {
   return {
@@ -40,7 +46,7 @@ export function typeKept(loss?: string): Rule<TypeEvent> {
       const keeps = `${sync.tool} keeps ${sync.nameOf(target)} as ${target.type}`;
       if (fit === "fits") return sync.inform("change-applied", `${keeps}, which holds every ${column.type}.`);
       const details = {
-        holds: () => target.live && target.seen?.type === column.type,
+        holds: () => target.live && !fitsInTheEnd(sync, column, target),
         remedies: retypeRemedies(sync, event),
       };
       if (fit === "rounds")
