@@ -30,6 +30,12 @@ describe("the command line", () => {
     assert.match(stdout, /1 of 2 migrations pending \(the files after 001_step\.sql\)/);
   });
 
+  it("says so when it is given the migration folder, and the configuration is left out", () => {
+    const root = project("ALTER TABLE orders DROP note;");
+    assert.match(runCli(root, ["check", "migrations"]).stderr, /without the schema-drift\.yaml/);
+    assert.equal(runCli(root, ["check"]).stderr, "");
+  });
+
   it("passes a warning under --fail-on error, and a harmless change always", () => {
     assert.equal(runCli(project("ALTER TABLE orders DROP note;"), ["check", "--fail-on", "error"]).status, 0);
     assert.equal(runCli(project("ALTER TABLE orders DROP nte;"), ["check", "--fail-on", "error"]).status, 1);

@@ -50,6 +50,8 @@ describe("dbt: following a column through a model", () => {
     [`select id, 'fee' as kind, 1 as fee, fee(id) x from ${ORDERS} -- fee\n{# fee #}`, "nothing"],
     [`select count(*), id * 2 as twice from ${ORDERS}`, "nothing"],
     [`{{ config(tags=['fee']) }} select distinct * from ${ORDERS}`, "column fee"],
+    [`select top 5 * from ${ORDERS}`, "column fee"],
+    ["select fee from {{ source(table_name='orders', source_name='shop') }}", "column fee"],
     [`select * except (fee) from ${ORDERS}`, "nothing"],
     [`select * exclude fee from ${ORDERS}`, "nothing"],
     [`with s as (select * from ${ORDERS}), r as (select id from s) select * from r`, "nothing"],

@@ -132,7 +132,23 @@ describe("Neosync: drivers and releases", () => {
     [alter("ADD tier int"), { ...flag, ...release("0.5.0") }, "continues", "warning unsupported-setting"],
     [alter("DROP family"), release("0.5.4"), "halts", "error pipeline-halts family", /0\.5\.5/],
     [alter("DROP family"), release("0.5.5"), "continues"],
-    [alter("ADD tier int"), { ...HALT, ...MYSQL, source: { database: "other" } }, "continues"],
+    [
+      alter("ADD tier int"),
+      { ...HALT, ...MYSQL, source: { database: "other" } },
+      "continues",
+      "warning unmatched-setting",
+    ],
+  ]);
+});
+
+describe("Neosync: a schema that the migrations do not make", () => {
+  const inSchema = (schema, table = "buyers") => ({
+    job: { mappings: mappingsOf(table, { id: "passthrough" }, schema) },
+  });
+  check([
+    ["", inSchema("PUBLIC"), "continues", "warning stale-mapping buyers", /Did you mean public\.buyers/],
+    ["", inSchema("shop"), "continues", "warning unmatched-setting", /buyers is not in the schema shop/],
+    ["", inSchema("auth", "accounts"), "continues"],
   ]);
 });
 

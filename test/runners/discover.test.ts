@@ -70,6 +70,8 @@ describe("runners: finding migration folders", () => {
       { ...withDdl("drizzle/0000_a.sql"), "drizzle/meta/_journal.json": journal(["0000_a", 1]) },
       "drizzle:drizzle",
     ],
+    ["a journal whose files are gone", { "drizzle/meta/_journal.json": journal(["0000_a", 1]) }, "drizzle:drizzle"],
+    ["a changelog that holds itself", { "db/changelog.yaml": "databaseChangeLog: &a [*a]" }, ""],
     ["a broken journal", { "drizzle/meta/_journal.json": "{" }, "drizzle:drizzle"],
     [
       "graphile-migrate",

@@ -100,6 +100,26 @@ describe("what git says is pending", () => {
     assert.deepEqual(await codesIn(root), ["breaking-change log/changelog.sql"]);
   });
 
+  it("is also a changeset put before a changelog's closing tag, and an edited one that runs on change", async () => {
+    const { root, git, commit } = repository();
+    const view =
+      "--liquibase formatted sql\n--changeset team:v runOnChange:true\nCREATE OR REPLACE VIEW v AS SELECT 1 AS n;";
+    const changelog = (more) =>
+      `<databaseChangeLog>\n<include file="view.sql"/>\n<changeSet id="1"></changeSet>\n${more}</databaseChangeLog>\n`;
+    commit({
+      "schema-drift.yaml": "sources: { app: { migrations: log, dialect: postgres } }",
+      "log/changelog.xml": changelog(""),
+      "log/view.sql": view,
+    });
+    git("switch", "--create", "feature");
+    writeFiles(root, {
+      "log/changelog.xml": changelog('<changeSet id="2"></changeSet>\n'),
+      "log/view.sql": view.replace("1 AS", "2 AS"),
+    });
+    assert.deepEqual(await pendingIn(root), ["view.sql", "changelog.xml"]);
+    assert.doesNotMatch((await codesIn(root)).join(), /applied-file-edited/);
+  });
+
   it("reports a late file that the runner would refuse", async () => {
     const { root } = repository();
     writeFiles(root, { "db/V2__b.sql": table("b") });

@@ -45,7 +45,9 @@ export function requireMigration(migrations: readonly Migration[], typed: string
     typed,
     migrations.map(({ id }) => id),
   );
-  throw new InputError(`There is no migration ${typed}.${didYouMean(near)}`, place);
+  const example = migrations.findLast(({ kind }) => kind === "versioned")?.id;
+  const hint = didYouMean(near) || (example === undefined ? "" : ` Give a path inside the folder, such as ${example}.`);
+  throw new InputError(`There is no migration ${typed}.${hint}`, place);
 }
 
 export function pendingAfter(migrations: readonly Migration[], last: Migration): PendingPlan {
@@ -78,7 +80,7 @@ export function pendingByGit(
     const blob = blobs.get(migration.id);
     const end =
       blob && runner.appendable && differsFromBase(migration)
-        ? endOfPrefix(base.textOf(blob), folder.files.read(migration.file) ?? "")
+        ? endOfPrefix(openEnded(base.textOf(blob), migration), folder.files.read(migration.file) ?? "")
         : undefined;
     if (end !== undefined) {
       applied.push({ ...migration, part: { start: 0, end } });
@@ -96,6 +98,12 @@ export function pendingByGit(
     reason: `the files that ${base.name} lacks`,
     differsFromBase,
   };
+}
+
+/** A changelog in XML or JSON grows before its closing marks. */
+function openEnded(text: string, { file }: Migration): string {
+  const closing = file.endsWith(".xml") ? "</" : file.endsWith(".json") ? "]" : undefined;
+  return closing === undefined ? text : text.slice(0, text.lastIndexOf(closing));
 }
 
 /** Where `text` goes on past `prefix`, whatever their line ends; undefined if it does not begin with it. */

@@ -86,10 +86,12 @@ function flywayLocation(folder: Folder): string {
   return ancestorsOf(folder).find((path) => isBoundary(posix.basename(path))) ?? folder.path;
 }
 
-/** Undefined where the runner's own index is broken: that is reported once the folder is opened. */
+/** Undefined where the runner's own index is broken, or lists only missing files: that is reported once the folder is opened. */
 function migrationsOf(folder: Folder, runner: Runner): readonly Migration[] | undefined {
   try {
-    return [...runner.list(folder, "postgres").migrations, ...runner.list(folder, "mysql").migrations];
+    const listings = [runner.list(folder, "postgres"), runner.list(folder, "mysql")];
+    const migrations = listings.flatMap((listing) => listing.migrations);
+    return migrations.length === 0 && listings.some(({ problems }) => problems.length > 0) ? undefined : migrations;
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;

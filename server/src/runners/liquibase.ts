@@ -17,7 +17,7 @@ export const liquibase: Runner = {
   appendable: true,
   recognises: (folder) => rootChangelog(folder) !== undefined || isMarked(folder, FORMATTED_SQL),
   dialect: (folder) => dialectStatedIn(projectFile(folder, "liquibase.properties"), JDBC_URL),
-  list: (folder) => ({ migrations: filesOf(folder).map((id) => migrationIn(folder, id, id)), problems: [] }),
+  list: (folder) => ({ migrations: filesOf(folder).map((id) => migrationOf(folder, id)), problems: [] }),
   upSql: (text, { kind }, dialect) => (kind === "code" ? text : formattedUpSql(text, dialect)),
 
   placeholders(folder) {
@@ -68,6 +68,17 @@ export const liquibase: Runner = {
 function filesOf(folder: Folder): string[] {
   const root = rootChangelog(folder);
   return root === undefined ? namesIn(folder, /\.sql$/i).sort(compareBytes) : includedFiles(folder, root);
+}
+
+/** A file of changesets that run again, such as a view's, is meant to be edited. */
+function migrationOf(folder: Folder, id: string): Migration {
+  const migration = migrationIn(folder, id, id);
+  const changesets = migration.kind === "code" ? [] : changesetsIn(readIn(folder, id) ?? "");
+  return changesets.length > 0 && changesets.every(runsAgain) ? { ...migration, kind: "repeatable" } : migration;
+}
+
+function runsAgain(changeset: Changeset): boolean {
+  return ["runOnChange", "runAlways"].some((name) => changeset.attribute(name)?.toLowerCase() === "true");
 }
 
 function includeAtEnd(folder: Folder, id: string): FileEdit | undefined {
@@ -128,7 +139,6 @@ function readChangelogTable(rows: readonly Row[], migrations: readonly Migration
 }
 
 function isEdited(changeset: Changeset, checksum: string): boolean {
-  const mayChange = ["runOnChange", "runAlways"].some((name) => changeset.attribute(name)?.toLowerCase() === "true");
-  if (mayChange || !checksum.startsWith("9:") || /\$\{|validCheckSum/i.test(changeset.body)) return false;
+  if (runsAgain(changeset) || !checksum.startsWith("9:") || /\$\{|validCheckSum/i.test(changeset.body)) return false;
   return checksum !== `9:${hexDigest("md5", `9:${hexDigest("md5", hashedText(changeset))}:`)}`;
 }

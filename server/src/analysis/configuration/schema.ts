@@ -10,7 +10,7 @@ const patterns = (description: string): z.ZodType<string[]> =>
     .preprocess((value) => (typeof value === "string" ? [value] : value), z.array(z.string().min(1)))
     .describe(description);
 
-export const dialectSchema = choice(DIALECT_NAMES, {
+const dialectSchema = choice(DIALECT_NAMES, {
   postgresql: "postgres",
   pg: "postgres",
   mssql: "sqlserver",
@@ -73,7 +73,7 @@ export function pipelineSchema(tool: Tool): z.ZodObject {
   });
 }
 
-export const acceptanceSchema = z.strictObject({
+const acceptanceSchema = z.strictObject({
   code: text("The finding's code."),
   reason: text("Why it is acceptable."),
   file: text("The file that the finding is in.").optional(),

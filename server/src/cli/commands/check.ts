@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import type { Analysis } from "../../analysis/analysis";
+import { CONFIGURATION_FILE } from "../../analysis/settings";
 import type { Finding } from "../../findings/finding";
 import { counted } from "../../text/words";
 import { Locator } from "../locator";
@@ -8,7 +10,7 @@ import { jsonReport } from "../reports/json";
 import { markdownReport } from "../reports/markdown";
 import { sarifReport } from "../reports/sarif";
 import { textReport } from "../reports/text";
-import { print } from "../terminal";
+import { print, printable } from "../terminal";
 
 const REPORTS = {
   text: textReport,
@@ -25,6 +27,10 @@ interface CheckOptions extends PendingOptions {
 
 export async function check(dir: string, options: CheckOptions): Promise<void> {
   const { analysis, files } = await openForJudging(dir, options);
+  if (files.read(CONFIGURATION_FILE) === undefined && existsSync(CONFIGURATION_FILE))
+    console.error(
+      printable(`schema-drift: ${dir} is checked on its own, without the ${CONFIGURATION_FILE} in this folder.`),
+    );
   const findings = analysis.findings().filter(concerning(options.pipeline)).sort(byPlace);
   print(REPORTS[options.format]({ findings, scope: scopeOf(analysis), locator: new Locator(files), root: files.root }));
   if (findings.some(({ severity }) => severity === "error" || severity === options.failOn)) process.exitCode = 1;

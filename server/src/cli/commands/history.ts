@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { describeChange } from "../../schema/describe";
 import type { LifeEvent } from "../../analysis/browse/lives";
 import { searchHistory } from "../../analysis/browse/search";
@@ -44,7 +44,7 @@ export async function history(
 
 /** Every other command takes the folder first, so a path is taken for one in either place. */
 function nameAndFolder(first?: string, second?: string): [string | undefined, string] {
-  const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
+  const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
   if (first === undefined) return [undefined, "."];
   const folderFirst = isFolder(first) && (second === undefined ? /[/\\]|^\.+$/.test(first) : !isFolder(second));
   return folderFirst ? [second, first] : [first, second ?? "."];

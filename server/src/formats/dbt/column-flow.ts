@@ -138,8 +138,9 @@ class Follower {
   private starred(item: readonly Part[], inputs: ReadonlyMap<string, Names>): string[] | undefined {
     const at = item.findIndex((part) => keyOf(part) === "*");
     const before = keyOf(item[at - 1]);
-    if (at < 0 || !(at === 0 || [".", "DISTINCT", "ALL"].includes(before) || keyOf(item[at - 2]) === "ON"))
-      return undefined;
+    // In `DISTINCT ON (…) *` and `TOP 5 *`, an argument stands before it.
+    const isStar = at === 0 || [".", "DISTINCT", "ALL"].includes(before) || ["ON", "TOP"].includes(keyOf(item[at - 2]));
+    if (at < 0 || !isStar) return undefined;
     const sources = before === "." ? [inputs.get(nameOf(item[at - 2]) ?? "") ?? NONE] : [...inputs.values()];
     const excluded = ["EXCEPT", "EXCLUDE"].includes(keyOf(item[at + 1])) ? [item[at + 2] ?? []].flat().map(nameOf) : [];
     return sources.flatMap((names) => [...names]).filter((name) => !excluded.includes(name));

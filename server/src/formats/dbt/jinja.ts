@@ -22,6 +22,7 @@ export function callsIn(text: string): string[] {
   return [...text.matchAll(CALL)].flatMap(([, callee, args = ""]) => {
     const names = [...args.matchAll(ARGUMENT)]
       .filter(([, key]) => key !== "v" && key !== "version")
+      .sort(([, a], [, b]) => Number(a === "table_name") - Number(b === "table_name"))
       .map(([, , name = ""]) => name);
     const [first, last] = [names[0], names.at(-1)];
     if (first === undefined || last === undefined) return [];

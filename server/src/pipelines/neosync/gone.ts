@@ -78,14 +78,8 @@ export function goneColumnVerdict(subject: MappedTable, gone: GoneColumn): Verdi
 /** In the order of the run's own steps. */
 function goneColumnOutcome(subject: MappedTable, { name, mapping, former, successor }: GoneColumn): Outcome {
   const { mapped, rules, table } = subject;
-  const suggestion = former
-    ? ""
-    : didYouMean(
-        nearMiss(
-          name,
-          table.columns.map((column) => column.name),
-        ),
-      );
+  const names = table.columns.map((column) => column.name);
+  const suggestion = former ? "" : didYouMean(nearMiss(name, names));
   const what = `${labelOf(subject, name)}, which ${fateOf(former, successor?.name)}.${suggestion}`;
   const sides = mapped.keyEnds
     .filter(({ columns }) => columns.some(({ text }) => text === name))
@@ -129,14 +123,9 @@ export function goneTableVerdict(
 ): Verdict {
   const { job, catalog } = run;
   const [label, newLabel] = [displayName(catalog.dialect, name), successor && displayName(catalog.dialect, successor)];
-  const suggestion = former
-    ? ""
-    : didYouMean(
-        nearMiss(
-          name.name,
-          allTables(catalog).map((table) => table.name),
-        ),
-      );
+  const names = allTables(catalog).map((table) => table.name);
+  const meant = successor ? `${successor.schema ?? mapped.schema}.${successor.name}` : nearMiss(name.name, names);
+  const suggestion = former ? "" : didYouMean(meant);
   const isCopied =
     successor !== undefined &&
     job.tables.some((other) => other.name === successor.name && other !== mapped && other.mappings.length > 0);

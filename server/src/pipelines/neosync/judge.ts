@@ -1,5 +1,5 @@
 import type { Job, JobTable } from "../../formats/neosync/job";
-import { findTable, type Catalog } from "../../schema/catalog";
+import { allTables, findTable, type Catalog } from "../../schema/catalog";
 import { isStored, type QualifiedName, type Table } from "../../schema/table";
 import { tableMatcher } from "../../schema/table-patterns";
 import { unmaskedByBackfill } from "./backfills";
@@ -38,10 +38,15 @@ export function isCopied(table: Table): boolean {
 export function judgeMissingTable(run: Run, mapped: JobTable, name: QualifiedName): Verdict[] {
   const { catalog, lineage } = run;
   const former = lineage.tableOnceCalled(name);
-  const successor = findTable(catalog, name) ?? (former && catalog.tables.get(former.id));
-  const belongsToHost = !former && name.schema !== null && !catalog.schemas.has(name.schema);
+  const successor = findTable(catalog, name) ?? (former ? catalog.tables.get(former.id) : spelledAlike(catalog, name));
+  const belongsToHost = !former && !successor && name.schema !== null && !catalog.schemas.has(name.schema);
   if (belongsToHost || successor?.uncertain || tableMatcher([...catalog.possibleTables])(name)) return [];
   return [goneTableVerdict(run, mapped, name, former, successor)];
+}
+
+function spelledAlike(catalog: Catalog, name: QualifiedName): Table | undefined {
+  const loosely = ({ schema, name }: QualifiedName): string => `${schema?.trim() ?? ""}.${name.trim()}`.toLowerCase();
+  return allTables(catalog).find((table) => isCopied(table) && loosely(table) === loosely(name));
 }
 
 export function judgeTable(subject: MappedTable): Verdict[] {

@@ -21,7 +21,7 @@ import {
 } from "./judge";
 import { Lineage } from "./lineage";
 import { DRIVER_TITLES, rulesOf } from "./releases";
-import { ignoredHaltFlag, unsupportedStrategy } from "./settings-check";
+import { foreignSchema, ignoredHaltFlag, unsupportedStrategy } from "./settings-check";
 import type { Run, Verdict } from "./verdict";
 
 const DRIVER_OF: Readonly<Record<DialectName, Driver>> = {
@@ -77,7 +77,7 @@ function consequencesOf({ settings, isIgnored }: PipelineInput, run: Run, databa
   const { byTable } = verdictCache(settings, run);
   const place = (verdicts: readonly Verdict[]): Consequence[] =>
     verdicts.map((verdict) => placed(run, database, verdict));
-  return run.job.tables.flatMap((mapped) => {
+  const found = run.job.tables.flatMap((mapped) => {
     const name = nameInCatalog(mapped, database);
     const table = exactTable(run.catalog, name);
     if (!table) return isIgnored(name) ? [] : place(judgeMissingTable(run, mapped, name));
@@ -87,6 +87,7 @@ function consequencesOf({ settings, isIgnored }: PipelineInput, run: Run, databa
     if (run.lineage.pendingChanges(table.id).length === 0) return (judged.placedInJob ??= place(judged.verdicts));
     return place(withUnmasking({ ...run, mapped, table }, judged.verdicts));
   });
+  return found.length > 0 ? found : foreignSchema(run, database, isIgnored);
 }
 
 function verdictCache(settings: PipelineSettings, { job, observed, catalog: { types } }: Run): VerdictCache {

@@ -1,4 +1,7 @@
+import { allTables } from "../../schema/catalog";
 import type { Consequence } from "../consequence";
+import type { PipelineInput } from "../tool";
+import { exactTable, nameInCatalog } from "./judge";
 import { ignoresHaltFlag, lackOf, SINCE } from "./releases";
 import { strategyRemedy } from "./remedies";
 import { fails, type Run } from "./verdict";
@@ -16,6 +19,22 @@ export function unsupportedStrategy(run: Run): Consequence | undefined {
     column: null,
     remedies: [...strategyRemedy(run, "halt", true), ...strategyRemedy(run, "continue")],
   };
+}
+
+/** A schema that the migrations do not make is the host's; but a job with nothing else in it is never checked at all. */
+export function foreignSchema(
+  { job, catalog }: Run,
+  database: string | undefined,
+  isIgnored: PipelineInput["isIgnored"],
+): Consequence[] {
+  const names = job.tables.map((mapped) => nameInCatalog(mapped, database));
+  if (names.some((name) => exactTable(catalog, name) !== undefined || isIgnored(name))) return [];
+  const mapping = job.tables.find(({ name }) => allTables(catalog).some((table) => table.name === name))?.mappings[0];
+  if (!mapping) return [];
+  const { text, start, end } = mapping.schema;
+  const message = `The migrations make no table that the Neosync job maps: their ${mapping.table.text} is not in the schema ${text}.`;
+  const at = { file: job.file, start, end };
+  return [{ code: "unmatched-setting", severity: "warning", message, at, table: null, column: null, remedies: [] }];
 }
 
 export function ignoredHaltFlag(run: Run): Consequence[] {

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { parseDocument } from "yaml";
+import { isMap, isScalar, parseDocument, visit } from "yaml";
 import type { Folder } from "../runner";
 import { namesIn, openingOf, parentOf, readIn } from "./folder";
 import { compareBytes } from "./order";
@@ -8,14 +8,13 @@ export const CHANGELOG_NAME = /(?:^|\/)[^/]*(?:change-?log|master)[^/]*\.(?:xml|
 const ANY_CHANGELOG = /\.(?:sql|xml|ya?ml|json)$/i;
 
 /** What a changelog in XML, YAML or JSON holds, in order. A changeset's `sqlFile` is an `include` after it. */
-export type Item = { readonly kind: "changeSet" } | { readonly kind: "include" | "includeAll"; readonly path: string };
+type Item = { readonly kind: "changeSet" } | { readonly kind: "include" | "includeAll"; readonly path: string };
 
-export function itemsOf(folder: Folder, name: string): Item[] {
+function itemsOf(folder: Folder, name: string): Item[] {
   const text = readIn(folder, name) ?? "";
   if (!text.includes("databaseChangeLog")) return [];
   if (name.endsWith(".xml")) return xmlItems(text);
-  const document = parseDocument(text);
-  return document.errors.length > 0 ? [] : nestedItems(document.toJS({ maxAliasCount: 100 }));
+  return yamlItems(text);
 }
 
 function itemFor(tag: string, path: unknown): Item[] {
@@ -31,12 +30,20 @@ function xmlItems(text: string): Item[] {
   );
 }
 
-function nestedItems(value: unknown): Item[] {
-  if (typeof value !== "object" || value === null) return [];
-  return Object.entries(value).flatMap(([key, inner]: [string, unknown]) => {
-    const fields = inner as { file?: unknown; path?: unknown } | null;
-    return key === "rollback" ? [] : [...itemFor(key, fields?.file ?? fields?.path), ...nestedItems(inner)];
+/** JSON is YAML too. Aliases are not followed, so none can multiply the work. */
+function yamlItems(text: string): Item[] {
+  const document = parseDocument(text);
+  if (document.errors.length > 0) return [];
+  const items: Item[] = [];
+  visit(document, {
+    Pair(_, { key, value }) {
+      const tag = isScalar(key) ? String(key.value) : "";
+      if (tag === "rollback") return visit.SKIP;
+      items.push(...itemFor(tag, isMap(value) ? (value.get("file") ?? value.get("path")) : undefined));
+      return undefined;
+    },
   });
+  return items;
 }
 
 /** The changelog that is meant to be given to Liquibase: of those at the top, one called master or root if any is. */

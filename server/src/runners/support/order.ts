@@ -1,7 +1,7 @@
 import { startOfFile } from "../../text/place";
 import type { FolderProblem, Listing, Migration } from "../runner";
 
-export type Order = (a: Migration, b: Migration) => number;
+type Order = (a: Migration, b: Migration) => number;
 
 export function compareBytes(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
