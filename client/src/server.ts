@@ -69,7 +69,8 @@ function languageClient(context: ExtensionContext): LanguageClient {
   const executable = {
     command: process.execPath,
     args: [context.asAbsolutePath("dist/cli.js"), "lsp"],
-    options: { env: { ...process.env, ELECTRON_RUN_AS_NODE: "1" } },
+    // Windows would otherwise prefer a git.exe that the repository itself holds.
+    options: { env: { ...process.env, ELECTRON_RUN_AS_NODE: "1", NoDefaultCurrentDirectoryInExePath: "1" } },
   };
   return new LanguageClient("schemaDrift", "Schema Drift", executable, {
     documentSelector: [

@@ -89,7 +89,6 @@ export async function startClient(
     async stop() {
       await client.request("shutdown");
       await Promise.all([once(child, "exit"), client.notify("exit")]);
-      connection.dispose();
     },
   };
   function answer(file) {
@@ -105,6 +104,8 @@ export async function startClient(
     waiting.get(key)?.(params.diagnostics);
     waiting.delete(key);
   });
+  // Requests that are under way then fail, and do not hang.
+  connection.onClose(() => connection.dispose());
   connection.listen();
   const { capabilities: offered } = await client.request("initialize", {
     processId: process.pid,

@@ -75,6 +75,16 @@ describe("live databases in the editor", () => {
       );
     }));
 
+  it("a source with no migrations has the changes seen as its history", () =>
+    withDatabase("postgres", async (url) => {
+      const root = temporaryFolder({ "schema-drift.yaml": `sources: { app: { connections: { staging: "${url}" } } }` });
+      const client = await start(root, { options: { connections: ["staging"] } });
+      await eventually(async () => assert.match((await client.labels("drift"))[0], /^staging \| watched/));
+      await query(url, ORDERS);
+      await client.notify("schemaDrift/refresh");
+      await eventually(async () => assert.match((await client.labels("tables", ["seen"]))[0], /table orders/));
+    }));
+
   it("a connection goes off when the repository points it elsewhere", () =>
     withDatabase("postgres", async (url) => {
       await query(url, ORDERS);

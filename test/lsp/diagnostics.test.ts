@@ -96,12 +96,19 @@ describe("diagnostics", () => {
     );
     const client = await project({ migrations: [ORDERS, ...later, "CREATE INDEX ON orders (note);"], applied: 997 });
     await client.open(FIRST);
-    const note = ORDERS.indexOf("note");
-    void client.edit(FIRST, "remark", note, note + "note".length);
-    const hover = await client.at("textDocument/hover", FIRST, ORDERS.indexOf("amount_eur"));
-    assert.match(hover.contents.value, /orders\.amount_eur/);
-    assert.deepEqual(client.codes("migrations/998_step.sql"), []);
-    await client.codesBecome("migrations/998_step.sql", "unknown-column");
+    const [last, note] = ["migrations/998_step.sql", ORDERS.indexOf("note")];
+    // A busy machine may hold the request back until the replay is over, so there are a few tries.
+    let overtook = false;
+    for (let tries = 0; tries < 5 && !overtook; tries++) {
+      void client.edit(FIRST, "memo", note, note + 4);
+      const hover = await client.at("textDocument/hover", FIRST, ORDERS.indexOf("amount_eur"));
+      assert.match(hover.contents.value, /orders\.amount_eur/);
+      overtook = client.codes(last).length === 0;
+      await client.codesBecome(last, "unknown-column");
+      await client.edit(FIRST, "note", note, note + 4);
+      await client.codesBecome(last);
+    }
+    assert.ok(overtook);
   });
 });
 

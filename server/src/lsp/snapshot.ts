@@ -42,13 +42,13 @@ export interface MigrationSnapshot {
 export function takeSnapshot(analysis: Analysis, links: readonly LinkState[]): Snapshot {
   const findings = [
     ...analysis.findings(),
-    ...analysis.problems().map(problemFinding),
+    ...analysis.problems().map((problem) => problemFinding(analysis, problem)),
     ...links.flatMap(failureFinding),
   ];
   const ofPipeline = (pipeline: PipelineAnalysis): PipelineSnapshot => {
     const prediction = analysis.predict(pipeline);
     return prediction instanceof InputError
-      ? { analysis: pipeline, findings: [problemFinding(prediction)] }
+      ? { analysis: pipeline, findings: [problemFinding(analysis, prediction)] }
       : { analysis: pipeline, prediction, findings: findings.filter((finding) => finding.pipeline === pipeline.name) };
   };
   const sources = analysis.sources.map((source) => {
@@ -84,6 +84,10 @@ function failureFinding({ link, failure }: LinkState): Finding[] {
   return [{ code: "invalid-input", severity: "warning", message, place: link.place }];
 }
 
-function problemFinding({ message, place = startOfFile(CONFIGURATION_FILE) }: InputError): Finding {
-  return { code: "invalid-input", severity: "error", message, place };
+/** One with no place, such as git's, goes on the configuration, or without that on the newest migration. */
+function problemFinding({ inputs, sources }: Analysis, { message, place }: InputError): Finding {
+  const newest = sources[0]?.migrations.at(-1)?.file;
+  const file =
+    newest !== undefined && inputs.files.read(CONFIGURATION_FILE) === undefined ? newest : CONFIGURATION_FILE;
+  return { code: "invalid-input", severity: "error", message, place: place ?? startOfFile(file) };
 }

@@ -16,7 +16,7 @@ function linkNode(context: SourceContext, watched: LinkState): Node {
   const { root, ref } = context;
   const { link, status, catalog, checkedAt, findings } = watched;
   const destination = link.role === "destination";
-  const [state, icon] = stateOf(watched);
+  const [state, icon] = stateOf(watched, destination || context.source.analysis.folder !== undefined);
   const row = (): Row => ({
     label: destination ? `${link.name}'s destination` : link.name,
     description: joined(state, checkedAt && `checked ${checkedAt.toLocaleTimeString()}`),
@@ -34,7 +34,7 @@ function linkNode(context: SourceContext, watched: LinkState): Node {
   return { key, row, children: children.length > 0 ? () => children : undefined, expanded: true };
 }
 
-function stateOf({ status, failure, findings }: LinkState): [string, Icon] {
+function stateOf({ status, failure, findings }: LinkState, isCompared: boolean): [string, Icon] {
   switch (status) {
     case "off":
       return ["off", { id: "circle-large-outline", color: "disabledForeground" }];
@@ -47,7 +47,9 @@ function stateOf({ status, failure, findings }: LinkState): [string, Icon] {
       ];
     case "ok": {
       const icon = alarmIcon(findings);
-      return icon ? [counted(findings.filter(isAlarm).length, "difference"), icon] : ["no drift", PASSED];
+      return icon
+        ? [counted(findings.filter(isAlarm).length, "difference"), icon]
+        : [isCompared ? "no drift" : "watched", PASSED];
     }
   }
 }
