@@ -92,7 +92,7 @@ export const childrenRequest = new RequestType<TreePath & { limit: number }, { r
 /** Client to server: the fixes for the finding that a row shows. */
 export const fixesRequest = new RequestType<TreePath, CodeAction[], void>("schemaDrift/fixes");
 
-/** A schema after a migration, or before it, or on a live database. */
+/** A schema after a migration, or before it, or on a live database. With both, it is the database in that migration's spelling. */
 export interface SchemaPoint extends SourceRef {
   readonly migration?: string;
   readonly before?: boolean;

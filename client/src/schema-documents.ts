@@ -18,7 +18,7 @@ export class SchemaDocuments implements Disposable {
     compare: async (element?: RowElement) => {
       const right = element?.row.subject ?? (await this.pick("Compare the schema as of…"));
       const left = right && (await this.pick(`Compare ${titleOf(right)} with…`, right));
-      if (left) await diff(left, right);
+      if (left) await diff({ migration: right.migration, ...left }, { migration: left.migration, ...right });
     },
     showChanges: async (element?: RowElement) => {
       const subject = element?.row.subject;

@@ -85,6 +85,24 @@ describe("live databases in the editor", () => {
       await eventually(async () => assert.match((await client.labels("tables", ["seen"]))[0], /table orders/));
     }));
 
+  it("a database is compared with a migration by meaning, not by the server's spelling", () =>
+    withDatabase("postgres", async (url) => {
+      const sql = "CREATE TABLE tags (name varchar(9) DEFAULT 'new', size int CHECK (size IN (1, 2)));";
+      await query(url, `${sql} ALTER TABLE tags ADD hotfix int`);
+      const client = await project(
+        { ...withStaging(url), migrations: [sql, ""] },
+        { options: { connections: ["staging"] } },
+      );
+      await until(() => client.diagnostics(FIRST).length > 0);
+      const schema = (connection) =>
+        client.request("schemaDrift/schema", { ...refOf(client.root), connection, migration: "001_step.sql" });
+      const [replayed, live] = [await schema(undefined), await schema("staging")];
+      assert.deepEqual(
+        live.split("\n").filter((line) => !replayed.includes(line)),
+        ["  hotfix integer,"],
+      );
+    }));
+
   it("a connection goes off when the repository points it elsewhere", () =>
     withDatabase("postgres", async (url) => {
       await query(url, ORDERS);

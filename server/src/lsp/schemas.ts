@@ -1,10 +1,10 @@
 import type { NamedPoint, SchemaPoint, SourceRef } from "../../../shared/protocol";
 import { migrationTitle } from "../analysis/browse/migration-title";
-import { allSteps } from "../history/history";
+import { compareCatalogs } from "../findings/drift/compare";
+import { allSteps, finalCatalog } from "../history/history";
 import { allTables, withoutTable, type Catalog } from "../schema/catalog";
 import { catalogDdl } from "../schema/ddl";
-import type { Session } from "./session";
-import type { SourceSnapshot } from "./snapshot";
+import type { Session, SourceContext } from "./session";
 
 export function schemaPoints(session: Session, at: SourceRef): NamedPoint[] {
   const { source, ref } = session.sourceAt(at);
@@ -20,17 +20,23 @@ export function schemaPoints(session: Session, at: SourceRef): NamedPoint[] {
 }
 
 export function schemaText(session: Session, point: SchemaPoint): string {
-  const { source } = session.sourceAt(point);
-  const catalog = catalogAt(source, point);
+  const context = session.sourceAt(point);
+  const catalog = catalogAt(context, point);
   if (!catalog) return "-- This migration is no longer in the folder, or this connection is off.\n";
-  const hidden = allTables(catalog).filter(source.analysis.isIgnored);
+  const hidden = allTables(catalog).filter(context.source.analysis.isIgnored);
   return catalogDdl(hidden.reduce((rest, { id }) => withoutTable(rest, id), catalog));
 }
 
 function catalogAt(
-  { history, links }: SourceSnapshot,
+  { snapshot, source }: SourceContext,
   { migration, before, connection }: SchemaPoint,
 ): Catalog | undefined {
-  if (connection !== undefined) return links.find(({ link, catalog }) => catalog && link.name === connection)?.catalog;
-  return allSteps(history).find((step) => step.migration.id === migration)?.[before ? "before" : "after"];
+  const { history, analysis } = source;
+  const replayed = allSteps(history).find((step) => step.migration.id === migration)?.[before ? "before" : "after"];
+  if (connection === undefined) return replayed;
+  const observation = snapshot.analysis.inputs.observations.ofSource(analysis.settings.name).get(connection);
+  if (!observation || !replayed) return observation?.catalog;
+  // The server respells defaults and conditions, and each would otherwise show as a difference.
+  const scope = { initial: history.initial, later: finalCatalog(history), isIgnored: analysis.isIgnored };
+  return compareCatalogs(replayed, observation, scope).actual;
 }
