@@ -16,7 +16,7 @@ export class SchemaDocuments implements Disposable {
       if (point) await window.showTextDocument(uriOf(point));
     },
     compare: async (element?: RowElement) => {
-      const right = element?.row.subject ?? (await this.pick("Compare the schema as of…"));
+      const right: SchemaPoint | undefined = element?.row.subject ?? (await this.pick("Compare the schema as of…"));
       const left = right && (await this.pick(`Compare ${titleOf(right)} with…`, right));
       if (left) await diff({ migration: right.migration, ...left }, { migration: left.migration, ...right });
     },
