@@ -1,9 +1,10 @@
 // Bundles the extension and the CLI, which is also the language server, into dist/.
 import { build } from "esbuild";
 import { spawnSync } from "node:child_process";
-import { copyFileSync, rmSync } from "node:fs";
+import { copyFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename } from "node:path";
+import { noticesFor } from "./notices.mjs";
 
 const WASM = [
   "libpg-query/wasm/libpg-query.wasm",
@@ -24,12 +25,13 @@ const common = {
   lineLimit: 200,
   supported: { "dynamic-import": false },
   define: { "import.meta.url": "bundleUrl" },
+  metafile: true,
   logLevel: "warning",
 };
 const BUNDLE_URL = `"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename).href;`;
 
 rmSync("dist", { recursive: true, force: true });
-await Promise.all([
+const results = await Promise.all([
   build({
     ...common,
     entryPoints: { cli: "server/src/cli/launcher.ts", extension: "client/src/extension.ts" },
@@ -50,6 +52,13 @@ await Promise.all([
   }),
 ]);
 for (const path of WASM) copyFileSync(resolve(path), `dist/${basename(path)}`);
+writeFileSync(
+  "dist/NOTICES.txt",
+  noticesFor([
+    ...results.flatMap(({ metafile }) => Object.keys(metafile.inputs)),
+    ...WASM.map((path) => resolve(path)),
+  ]),
+);
 spawnSync(process.execPath, ["dist/cli.js", "check", "example"], {
   env: { ...process.env, SCHEMA_DRIFT_BUILD: "bytecode" },
 });
@@ -58,4 +67,3 @@ function leaveApart(bundler) {
   for (const [file, name] of Object.entries(APART))
     bundler.onResolve({ filter: new RegExp(`^${name}$`) }, () => ({ path: `./${file}.js`, external: true }));
 }
-(await import("node:fs")).writeFileSync("dist/cli.mjs", 'import "./cli.js";\n');
