@@ -46,6 +46,7 @@ describe("a hostile name stays text", () => {
     } = JSON.parse(report("sarif"));
     assert.equal(version, "2.1.0");
     assert.equal(tool.driver.rules[result.ruleIndex].id, "already-exists");
+    assert.match(tool.driver.rules[result.ruleIndex].help.text, /findings\.md/);
     assert.equal(decodeURIComponent(result.locations[0].physicalLocation.artifactLocation.uri), `shop/${FILE}`);
     assert.ok(result.message.text.includes("\\[x\\](y){{0}}"));
   });

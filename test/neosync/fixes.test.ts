@@ -47,6 +47,7 @@ describe("Neosync: choosing a transformer", () => {
     ["extras jsonb", "nullconfig"],
     ["extras jsonb NOT NULL DEFAULT '{}'", "generateDefaultConfig"],
     ["tags text[] NOT NULL", "generateJavascriptConfig", { code: "return [];" }],
+    ["search tsvector NOT NULL", "generateJavascriptConfig", { code: 'return "";' }],
     ["email_verified boolean", "passthroughConfig"],
     ["seen_at timestamptz", "passthroughConfig"],
     ["friend bigint REFERENCES buyers", "passthroughConfig"],

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { Document, isMap, isNode, isScalar, isSeq, parseDocument, visit } from "yaml";
+import { Document, isMap, isNode, isScalar, isSeq, parseDocument, visit, type YAMLMap } from "yaml";
 import type * as z from "zod";
 import type { Files } from "../../text/files";
 import { InputError } from "../../text/input-error";
@@ -17,8 +17,8 @@ export class ConfigurationDocument {
 
   constructor(files: Files) {
     const text = this.attempt([], () => configurationText(files)) ?? "";
-    // A pretty error quotes the source, which may hold a password.
-    this.document = parseDocument(text, { prettyErrors: false, merge: true });
+    // A pretty error quotes the source, which may hold a password. The parser's own check of keys is quadratic.
+    this.document = parseDocument(text, { prettyErrors: false, merge: true, uniqueKeys: false });
     const [error] = this.document.errors;
     if (error) {
       const start = Math.min(error.pos[0], text.trimEnd().length);
@@ -32,6 +32,7 @@ export class ConfigurationDocument {
       return;
     }
     visit(this.document, {
+      Map: (_, map) => this.reportRepeatedKeys(map),
       // A key with nothing after it is as good as absent.
       Pair: (_, { value }) => (value === null || (isScalar(value) && value.value === null) ? visit.REMOVE : undefined),
       // 0.50 and 001 are a release and a file's version, not numbers.
@@ -43,6 +44,17 @@ export class ConfigurationDocument {
       this.value = this.document.toJS() ?? {};
     } catch (aliasError) {
       this.report([], `${CONFIGURATION_FILE} cannot be read: ${(aliasError as Error).message}.`);
+    }
+  }
+
+  private reportRepeatedKeys({ items }: YAMLMap): void {
+    const seen = new Set<unknown>();
+    for (const { key } of items) {
+      if (!isScalar(key) || !key.range) continue;
+      const place = { file: CONFIGURATION_FILE, start: key.range[0], end: key.range[1] };
+      if (seen.has(key.value))
+        this.problems.push(new InputError("This key is given twice: keys must be unique.", place));
+      seen.add(key.value);
     }
   }
 

@@ -4,7 +4,8 @@ import type { Files } from "../../text/files";
 import { InputError } from "../../text/input-error";
 import { CONFIGURATION_FILE } from "../settings";
 
-type Entries = Readonly<Record<string, Readonly<Record<string, string | undefined>>>>;
+export type Keys = Readonly<Record<string, string | undefined>>;
+type Entries = Readonly<Record<string, Keys>>;
 
 /** Adds sources and pipelines, or keys to those that are there, and creates the file if need be. Comments stay. */
 export function addToConfiguration(

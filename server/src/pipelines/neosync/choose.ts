@@ -56,7 +56,13 @@ const INERT_KINDS = new Set([
   "enum",
   "set",
 ]);
-const EMPTY_VALUES: Readonly<Record<string, string>> = { json: "{}", array: "[]", binary: '""', xml: '"<empty/>"' };
+const EMPTY_VALUES: Readonly<Record<string, string>> = {
+  json: "{}",
+  array: "[]",
+  binary: '""',
+  xml: '"<empty/>"',
+  tsvector: '""',
+};
 
 /** The transformers that suit a column, by its name, its type and the constraints on it. */
 export function chooseTransformers(subject: MappedTable, column: Column, mustMask = false): Choices {
@@ -110,7 +116,7 @@ function generatorsFor(
   if (shape.kind === "boolean") return [{ stem: "generateBool" }];
   if (shape.kind === "uuid") return [{ stem: "generateUuid", options: { includeHyphens: true } }];
   if (shape.name === "inet") return [{ stem: "generateIpAddress" }];
-  const empty = EMPTY_VALUES[shape.kind];
+  const empty = EMPTY_VALUES[shape.kind] ?? EMPTY_VALUES[shape.name];
   return empty === undefined ? [] : [{ stem: "generateJavascript", options: { code: `return ${empty};` } }];
 }
 
