@@ -22,7 +22,7 @@ export class Server implements Disposable {
   private readonly revised = new EventEmitter<void>();
   /** The history or the findings may have changed. */
   readonly onRevision = this.revised.event;
-  private readonly subscriptions: Disposable[];
+  private readonly subscriptions: readonly { dispose(): unknown }[];
 
   constructor(
     context: ExtensionContext,

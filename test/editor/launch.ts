@@ -47,7 +47,9 @@ export async function launch(folder: string, settings = {}) {
   const listener = createServer((socket) => {
     driver = createProtocolConnection(socket, socket);
     driver.listen();
-  }).listen(pipe);
+  })
+    .listen(pipe)
+    .unref();
   const profile = ["--user-data-dir", join(home, "data"), "--extensions-dir", join(home, "extensions")];
   const env = { ...process.env, SCHEMA_DRIFT_TEST_PIPE: pipe };
   const { page, stop } = await (process.env.DESKTOP_VSCODE ? startDesktop : startCodeServer)(paths, profile, env);

@@ -13,10 +13,12 @@ async function main() {
     "workbench.colorTheme": "Dark Modern",
     "window.commandCenter": false,
     "breadcrumbs.enabled": false,
+    "editor.occurrencesHighlight": "off",
     "window.title": "${rootName}",
   });
   const { page } = editor;
   async function shoot(name, clip?) {
+    await page.mouse.move(0, 0);
     // Animations end, and squiggles are drawn.
     await sleep(1500);
     await page.screenshot({ path: join(PROJECT_ROOT, `docs/images/${name}.png`), clip });

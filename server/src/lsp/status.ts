@@ -33,7 +33,6 @@ export function reportStatus(session: Session): void {
 }
 
 async function beginProgress({ connection }: Session): Promise<WorkDoneProgressServerReporter | undefined> {
-  let lensRevision = 0;
   const reporter = await connection.window.createWorkDoneProgress().catch(() => undefined);
   reporter?.begin("Replaying migrations");
   return reporter;
