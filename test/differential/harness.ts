@@ -1,7 +1,7 @@
 // Runs the same statements on the replay and on a real server, and lists where the two disagree.
 import { randomBytes } from "node:crypto";
 import { INTERNAL_FAULT, runStatement } from "../../server/src/history/statement";
-import { readCatalog } from "../../server/src/live/read-catalog";
+import { readCatalog } from "../support/read-catalog";
 import { allTables, emptyCatalog, type Catalog } from "../../server/src/schema/catalog";
 import { hasDefault, type Table } from "../../server/src/schema/table";
 import { loadDialect } from "../../server/src/sql/dialects";

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import mysql from "mysql2/promise";
 import { driftFixes } from "../../server/src/fixes/drift";
 import { finalCatalog } from "../../server/src/history/history";
 import { changesDdl, reversed } from "../../server/src/schema/ddl/changes";
@@ -158,6 +159,39 @@ describe("drift", () => {
       const [{ text }, ...others] = await against(url, "postgres", files, fixEdits);
       assert.deepEqual([/extra/.test(text), /weight/.test(text), others], [true, false, []]);
     }));
+
+  it("rebuilds an index that was left invalid, and does not prefer to adopt it", () =>
+    drifted(
+      "postgres",
+      "UPDATE pg_index SET indisvalid = false WHERE indexrelid = 'by_label'::regclass;",
+      async (url, files) => {
+        assert.deepEqual(await against(url, "postgres", files, fixEdits), []);
+        const [{ text }] = await against(url, "postgres", files, (alarms) =>
+          fixCalled(alarms, /puts staging back/).edits(),
+        );
+        await query(url, text);
+        assert.deepEqual(await against(url, "postgres", files, messages), []);
+      },
+    ));
+
+  it("writes a goose file that MySQL takes one statement at a time", async () => {
+    const files = { "db/00001_base.sql": `-- +goose Up\n${BASE}\n-- +goose Down\n` };
+    const source = { runner: "goose", applied: "00001_base.sql" };
+    const byHand = "ALTER TABLE parcels ADD note varchar(9) DEFAULT 'a;', ADD KEY by_note (note);";
+    const [{ text }] = await drifted("mysql", byHand, (url) => against(url, "mysql", files, fixEdits, source));
+    // Outside StatementBegin, goose ends a statement at each line that ends in a semicolon.
+    assert.doesNotMatch(text, /StatementBegin/);
+    const statements = text.split("-- +goose Down")[0].split(/;$/m).slice(0, -1);
+    await drifted("mysql", "", async (url) => {
+      const connection = await mysql.createConnection(url);
+      try {
+        for (const sql of statements) await connection.query(sql);
+        await connection.query("SELECT note FROM parcels FORCE INDEX (by_note)");
+      } finally {
+        await connection.end();
+      }
+    });
+  });
 
   it("names the model edit under a runner that has a model", async () => {
     const [history, { pending }] = await Promise.all(

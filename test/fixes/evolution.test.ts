@@ -24,6 +24,22 @@ describe("evolution scripts", () => {
     assert.match(script, /Run after the next sync[^]*SET `weight_STRING` = SAFE_CAST\(`weight` AS STRING\)/);
   });
 
+  it("mark a BigQuery dataset that the pipeline does not name", async () => {
+    assert.match(await scriptFor(RETYPE), /PLACEHOLDER: replace <dataset> [^]*UPDATE `<dataset>`\.`parcels`/);
+    assert.doesNotMatch(await scriptFor(RETYPE, { ...WHALY, schema: "depot" }), /<dataset>/);
+  });
+
+  it("answer two statements whose alarms have the same words", async () => {
+    const texts = projectTexts({
+      migrations: [PARCELS, "DELETE FROM parcels;", "DELETE FROM parcels;"],
+      applied: 1,
+      pipeline: WHALY,
+    });
+    const [first, second] = await alarmsIn(texts);
+    assert.equal(first.message, second.message);
+    assert.deepEqual(await alarmsIn(await fixed(texts)), []);
+  });
+
   it("are awaited by an alarm's steps, until it is accepted", async () => {
     const [{ steps }] = await alarmsIn(project(RETYPE));
     assert.match(steps[0].text, /^Fill parcels\.weight_STRING .*\(no script yet\)$/);

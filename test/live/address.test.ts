@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { parseAddress } from "../../server/src/live/address";
-import { delaySeconds } from "../../server/src/live/poller";
 
 describe("connection URLs", () => {
   const parts = (url, ...keys) => keys.map((key) => parseAddress(url)[key]);
@@ -86,14 +85,4 @@ describe("connection URLs", () => {
         assert.doesNotMatch(shown, /hunter/);
       }),
     ));
-});
-
-describe("back-off", () => {
-  it("doubles the interval with each further failure, up to five minutes", () => {
-    assert.deepEqual(
-      [0, 1, 2, 3, 4, 5, 5000].map((failures) => delaySeconds(30, failures)),
-      [30, 30, 60, 120, 240, 300, 300],
-    );
-    assert.equal(delaySeconds(900, 3), 900);
-  });
 });

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { compareCatalogs } from "../../server/src/findings/drift/compare";
 import { describe as describeDifference } from "../../server/src/findings/drift/describe";
 import { finalCatalog } from "../../server/src/history/history";
-import { readCatalog } from "../../server/src/live/read-catalog";
+import { readCatalog } from "../support/read-catalog";
 import { replayTexts } from "../support/replay";
 import { connect, withDatabase } from "../support/servers";
 import { SERVERS } from "./support";

@@ -5,7 +5,7 @@ import { chmodSync, chownSync, readdirSync, readFileSync, rmSync, writeFileSync 
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { parseAddress } from "../../server/src/live/address";
-import { readCatalog } from "../../server/src/live/read-catalog";
+import { readCatalog } from "../support/read-catalog";
 import { readerFor } from "../../server/src/live/reader";
 import { DEFAULT_LIMITS, withSession } from "../../server/src/live/session";
 import { migrationId } from "../support/replay";
@@ -49,6 +49,7 @@ function makeCertificates() {
     );
   request("authority");
   request("stranger");
+  request("courier", "-CA", "authority.pem", "-CAkey", "authority.key", "-addext", "basicConstraints=CA:FALSE");
   request(
     "server",
     "-CA",
@@ -62,7 +63,7 @@ function makeCertificates() {
   );
   writeFileSync(
     join(folder, "hba"),
-    "host all postgres 127.0.0.1/32 trust\nhostssl all all 127.0.0.1/32 scram-sha-256\nlocal all all trust\n",
+    "host all postgres 127.0.0.1/32 trust\nhostssl all courier 127.0.0.1/32 cert\nhostssl all all 127.0.0.1/32 scram-sha-256\nlocal all all trust\n",
   );
   for (const file of readdirSync(folder)) {
     chmodSync(join(folder, file), 0o600);
@@ -87,7 +88,9 @@ describe("TLS and passwords", () => {
       const passwordVariable = dialect === "postgres" ? "PGPASSWORD" : "MYSQL_PWD";
 
       before(async () => {
-        const [certificate, key] = [join(folder, "server.pem"), join(folder, "server.key")];
+        const [certificate, key, authority] = ["server.pem", "server.key", "authority.pem"].map((name) =>
+          join(folder, name),
+        );
         server = await startServer(
           dialect,
           dialect === "postgres"
@@ -95,9 +98,10 @@ describe("TLS and passwords", () => {
                 "--ssl=on",
                 `--ssl_cert_file=${certificate}`,
                 `--ssl_key_file=${key}`,
+                `--ssl_ca_file=${authority}`,
                 `--hba_file=${join(folder, "hba")}`,
               ]
-            : [`--ssl-cert=${certificate}`, `--ssl-key=${key}`],
+            : [`--ssl-cert=${certificate}`, `--ssl-key=${key}`, `--ssl-ca=${authority}`],
         );
         await query(server.url, "CREATE DATABASE depot");
         const admin = withParts(server.url, { pathname: "depot" });
@@ -133,6 +137,19 @@ describe("TLS and passwords", () => {
           if (refusal) await assert.rejects(reading, refusal);
           else assert.equal((await reading).tables.size, 1);
         });
+
+      it("logs in with a client certificate, and not without it", async () => {
+        await query(
+          server.url,
+          dialect === "postgres"
+            ? "CREATE ROLE courier LOGIN"
+            : "CREATE USER courier@localhost REQUIRE X509; GRANT REFERENCES ON depot.* TO courier@localhost",
+        );
+        const courier = `${withParts(bare, { username: "courier" })}?sslmode=require`;
+        await assert.rejects(readCatalog(courier), /client certificate|Access denied/);
+        const { tables } = await readCatalog(`${courier}&sslcert=${folder}/courier.pem&sslkey=${folder}/courier.key`);
+        assert.equal(tables.size, 1);
+      });
 
       it("names the connection for a wrong password, and does not show it", () =>
         assert.rejects(check({ STAGING_URL: withParts(url, { password: "quince-42" }) }), ({ message }) => {
@@ -203,6 +220,9 @@ describe("TLS and passwords", () => {
           check({ PGSSLMODE: "verify-full" }, { connections: { staging: `${url}?sslmode=require` } }),
           /certificate/,
         ));
+
+      it("starts with TLS at once where that is asked for", async () =>
+        assert.equal((await readCatalog(`${url}?sslnegotiation=direct`)).tables.size, 1));
 
       it("insists on channel binding where it is required", async () => {
         await readCatalog(`${url}?channel_binding=require`);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { dirname, join } from "node:path";
 import { finalCatalog } from "../../server/src/history/history";
-import { readCatalog } from "../../server/src/live/read-catalog";
+import { readCatalog } from "../support/read-catalog";
 import { factsOf } from "../differential/harness";
 import { program } from "../support/programs";
 import { replayTexts } from "../support/replay";

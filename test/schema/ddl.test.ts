@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { finalCatalog } from "../../server/src/history/history";
-import { readCatalog } from "../../server/src/live/read-catalog";
+import { readCatalog } from "../support/read-catalog";
 import { allTables } from "../../server/src/schema/catalog";
 import { catalogDdl, tableDdl } from "../../server/src/schema/ddl";
 import { replayTexts } from "../support/replay";

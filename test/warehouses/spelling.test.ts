@@ -64,6 +64,14 @@ describe("warehouse spelling", () => {
     ["redshift", "addColumn", "text", "varchar(10)", 'ALTER TABLE "dw"."parcels" ADD COLUMN "b" VARCHAR(40);'],
     ["redshift", "widenColumn", "text", "varchar(10)", 'ALTER TABLE "dw"."parcels" ALTER COLUMN "b" TYPE VARCHAR(40);'],
     ["redshift", "widenColumn", "integer", "bigint", /RENAME COLUMN "b" TO "b_old"/],
+    ["redshift", "backfill", "text", "date", /= TRY_CAST\(NULLIF\(TRIM\("a"\), ''\) AS DATE\)/],
+    [
+      "db2",
+      "backfill",
+      "text",
+      "real",
+      /AND OCTET_LENGTH\("a"\) <= 42 THEN .*DECFLOAT\(CAST\("a" AS VARCHAR\(42\)\)\)/,
+    ],
     ["redshift", "backfill", "boolean", "text", /WHEN "a" = FALSE THEN 'false'/],
     [
       "databricks",

@@ -83,7 +83,10 @@ function commentsAround(text: string, { start, end }: Place): AcceptingComment[]
   );
   return [...around.matchAll(DIRECTIVE)].map(([, rest = ""]) => {
     const codes = CODES.exec(rest)?.[0] ?? "";
-    const reason = (rest.slice(codes.length).split("*/")[0] ?? "").replace(/^[\s:,(—–-]*(?:because\b)?[\s:]*/i, "");
+    const reason = (rest.slice(codes.length).split("*/")[0] ?? "").replace(
+      /^[\s:,(\u2014\u2013-]*(?:because\b)?[\s:]*/i,
+      "",
+    );
     return { codes: codes.toLowerCase().split(/[\s,]+/), reason: /[\p{L}\p{N}]/u.test(reason) ? reason : "" };
   });
 }

@@ -101,6 +101,7 @@ function safeToAdopt(all: readonly Change[], history: History): ReadonlySet<Chan
   const isSafe = (change: Change): boolean =>
     !isUnread(change) &&
     !losesData(catalog, change) &&
+    !(change.kind === "addIndex" && change.index.invalid) &&
     changesDdl(dialect, [change]) !== undefined &&
     !needsOf(dialect, change).some((need) => contested.has(need));
   // A change is left out along with one that it rests on, such as the other half of an altered index.

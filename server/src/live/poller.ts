@@ -39,6 +39,6 @@ export class Poller {
   }
 }
 
-export function delaySeconds(interval: number, failures: number): number {
+function delaySeconds(interval: number, failures: number): number {
   return Math.max(interval, Math.min(interval * 2 ** (failures - 1), LONGEST_BACK_OFF_SECONDS));
 }

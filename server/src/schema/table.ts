@@ -106,6 +106,8 @@ export interface Index {
   readonly where?: Expression;
   /** In lower case (gin, fulltext, spatial, clustered). Absent for a plain B-tree. */
   readonly method?: string;
+  /** PostgreSQL is still building it, or gave up: queries do not use it. */
+  readonly invalid?: boolean;
   /** MySQL made it to back a foreign key. */
   readonly implicit?: boolean;
   /** The index of the partitioned table that this one belongs to. */

@@ -5,6 +5,8 @@ import { isScalar, type Casts } from "./casts";
 import { columnDefinitions, usualStatements, type Statements } from "./statements";
 import type { Warehouse } from "./warehouse";
 
+const DATASET = "<dataset>";
+
 const TYPES: TypeNames = [
   ["bool,boolean", { kind: "boolean" }],
   ["int64,integer,int,smallint,bigint,tinyint,byteint", { kind: "integer", bits: 64 }],
@@ -61,7 +63,7 @@ const statements: Statements = {
   widenColumn: (table, column) =>
     isNumeric(column.shape) || column.shape.length !== undefined ? usual.widenColumn(table, column) : undefined,
   columnList: (schema) => [
-    `${schema === null ? "" : `${quote(schema)}.`}INFORMATION_SCHEMA.COLUMNS`,
+    `${quote(schema ?? DATASET)}.INFORMATION_SCHEMA.COLUMNS`,
     "table_schema",
     "table_name",
     "column_name",
@@ -88,6 +90,7 @@ export const bigquery: Warehouse = {
   fold: asWritten,
   ignoresCase: true,
   nameLimit: { size: 300, unit: "characters" },
+  schemaPlaceholder: DATASET,
   quote,
   literal: (text) => backslashQuoted("'", text),
   typeFor,

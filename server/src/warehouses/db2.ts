@@ -14,6 +14,8 @@ import {
 import type { Warehouse } from "./warehouse";
 
 const MAX_TEXT = 32_672;
+/** `DECFLOAT` fails on a longer text. */
+const LONGEST_NUMBER = 42;
 
 const TYPES: TypeNames = [
   ["boolean", { kind: "boolean" }],
@@ -87,9 +89,12 @@ const casts: Casts = {
     if (shape.kind === "boolean") return booleanFromText(text, ["TRUE", "FALSE"]);
     const pattern = patternOf(shape);
     if (pattern === undefined) return undefined;
-    let value = shape.kind === "time" ? `LEFT(${text}, 8)` : `TIMESTAMP(${text})`;
-    if (isNumeric(shape)) value = numberInRange(`DECFLOAT(${text})`, shape);
-    return `CASE WHEN REGEXP_LIKE(${text}, '${pattern}') THEN CAST(${value} AS ${type}) END`;
+    // Neither DECFLOAT nor TIMESTAMP takes a CLOB.
+    const short = `CAST(${text} AS VARCHAR(${LONGEST_NUMBER}))`;
+    let value = shape.kind === "time" ? `LEFT(${short}, 8)` : `TIMESTAMP(${short})`;
+    if (isNumeric(shape)) value = numberInRange(`DECFLOAT(${short})`, shape);
+    const fits = `REGEXP_LIKE(${text}, '${pattern}') AND OCTET_LENGTH(${text}) <= ${LONGEST_NUMBER}`;
+    return `CASE WHEN ${fits} THEN CAST(${value} AS ${type}) END`;
   },
   withinFamily: (value, from, { type, shape }) =>
     `CAST(${isNumeric(from) ? numberInRange(`DECFLOAT(${value})`, shape) : value} AS ${type})`,

@@ -66,6 +66,7 @@ const statements: Statements = {
     addColumn: FAILS_TWICE,
     renameColumn: FAILS_TWICE,
     renameTable: FAILS_TWICE,
+    createView: "Redshift replaces a view only by one with the same columns: drop an earlier one that has others.",
     widenColumn: `Redshift only lengthens a VARCHAR that has no key or default, outside a transaction. ${FAILS_TWICE}`,
   },
 };
@@ -78,7 +79,8 @@ const casts: Casts = {
   fromText(text, { type, shape }) {
     if (shape.kind === "json") return `CASE WHEN CAN_JSON_PARSE(${text}) THEN JSON_PARSE(${text}) END`;
     if (shape.kind === "boolean") return booleanFromText(text, ["TRUE", "FALSE"]);
-    return isScalar(shape) ? `TRY_CAST(${text} AS ${type})` : undefined;
+    // TRY_CAST takes no blank text.
+    return isScalar(shape) ? `TRY_CAST(NULLIF(TRIM(${text}), '') AS ${type})` : undefined;
   },
   withinFamily: (value, _from, { type }) => `TRY_CAST(${value} AS ${type})`,
   textLength: "OCTET_LENGTH",

@@ -13,6 +13,8 @@ export interface Warehouse {
   readonly ignoresCase: boolean;
   /** Of a column's name. Absent where none is documented. */
   readonly nameLimit?: { readonly size: number; readonly unit: "bytes" | "characters" };
+  /** Stands for a schema that is not known, where a table cannot be named without one. */
+  readonly schemaPlaceholder?: string;
   /** A stored name, as SQL. */
   quote(name: string): string;
   literal(text: string): string;

@@ -18,7 +18,7 @@ export function alignColumn(sides: Sides, table: Table, column: Column, live: Co
     !sameType(sides, column.type, live.type) && !sameType(sides, column.alternativeType ?? column.type, live.type);
   const [was, is] = [column.generated, live.generated];
   let aligned = column;
-  if (retyped || collationDiffers(column, live))
+  if (retyped || collationDiffers(column, live) || lostCollation(sides, column, live))
     aligned = {
       ...aligned,
       type: retyped ? live.type : column.type,
@@ -81,6 +81,12 @@ function sameForeignType(a: string, b: string): boolean {
 /** What the files leave to the server's defaults is no drift. */
 function collationDiffers(column: Column, live: Column): boolean {
   return nameDiffers(column.characterSet, live.characterSet) || nameDiffers(column.collation, live.collation);
+}
+
+/** PostgreSQL gives no collation for a column that has its type's own, which for text is the database's. */
+function lostCollation({ expected }: Sides, column: Column, live: Column): boolean {
+  const isText = expected.dialect === "postgres" && /^(?:text|character)\b/.test(column.type);
+  return isText && column.collation !== undefined && live.collation === undefined;
 }
 
 function nameDiffers(stated?: string, found?: string): boolean {

@@ -5,6 +5,9 @@ import { shapeOf, type TypeShape } from "../../schema/type-shape";
 const NUMBER = /^[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?$/i;
 const MOMENT = /^(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d(?::\d\d)?))?(?:\.\d+)?(Z|[-+]\d\d(?::\d\d)?)?$/;
 const CLOCK = /^(\d+):(\d\d)(?::(\d\d(?:\.\d+)?))?$/;
+const WHOLE_NUMBER = /^-?\d+$/;
+/** A character that was lost, or UTF-8 that was read as Latin-1. */
+const MANGLED = /[?\ufffd]|[\xc2-\xf4][^\0-\x7f]/;
 const DAY = 86_400;
 const UNIT_SECONDS: readonly [RegExp, number][] = [
   [/^(?:s|secs?|seconds?)$/, 1],
@@ -22,7 +25,7 @@ const WIDEST_ZONE_GAP = 26 * 3600;
 export function constantsDiffer(catalog: Catalog, type: string | undefined, expected: string, live: string): boolean {
   if (expected === live) return false;
   // MySQL's dictionary mangles what is not ASCII, in ways that depend on the client that ran the statement.
-  if (catalog.dialect !== "postgres" && /[^\0-\x7f]/.test(expected) && /[^\0-\x7f]|\?/.test(live)) return false;
+  if (catalog.dialect !== "postgres" && /[^\0-\x7f]/.test(expected) && MANGLED.test(live)) return false;
   if (type !== undefined) return valuesDiffer(shapeOf(catalog, type), expected, live);
   return NUMBER.test(expected) && NUMBER.test(live) ? Number(expected) !== Number(live) : !expected.includes("\\");
 }
@@ -36,7 +39,7 @@ function valuesDiffer(shape: TypeShape, a: string, b: string): boolean {
     case "bits":
       return apart(truthOf);
     case "integer":
-      return apart(truthOf, 0.5);
+      return WHOLE_NUMBER.test(a) && WHOLE_NUMBER.test(b) ? BigInt(a) !== BigInt(b) : apart(truthOf, 0.5);
     case "decimal":
       return apart(numberOf, shape.scale === undefined ? 0 : 0.5001 * 10 ** -shape.scale);
     case "float":
@@ -44,7 +47,8 @@ function valuesDiffer(shape: TypeShape, a: string, b: string): boolean {
     case "date":
       return apart((text) => Math.floor(secondsOf(text.slice(0, 10)) / DAY));
     case "timestamp":
-      return apart(secondsOf, shape.timeZone ? WIDEST_ZONE_GAP : zoneSlack(a));
+      if (shape.timeZone && hasZone(a) && hasZone(b)) return apart((text) => secondsOf(text) - offsetOf(text), 1);
+      return apart(secondsOf, shape.timeZone || hasZone(a) ? WIDEST_ZONE_GAP : 1);
     case "time":
       return apart(clockOf, 1);
     case "interval":
@@ -54,6 +58,8 @@ function valuesDiffer(shape: TypeShape, a: string, b: string): boolean {
     case "enum":
       // A label that was renamed since is no longer among them.
       return shape.labels?.includes(a) === true;
+    case "set":
+      return setsDiffer(shape, a, b);
     case "json":
       return jsonDiffers(a, b);
     case "array":
@@ -79,8 +85,13 @@ function secondsOf(text: string): number {
   return date === undefined ? NaN : Date.parse(`${date}T${time}Z`) / 1000;
 }
 
-function zoneSlack(text: string): number {
-  return MOMENT.exec(text)?.[3] === undefined ? 1 : WIDEST_ZONE_GAP;
+function hasZone(text: string): boolean {
+  return MOMENT.exec(text)?.[3] !== undefined;
+}
+
+function offsetOf(text: string): number {
+  const [, sign, hours = 0, minutes = 0] = /([-+])(\d\d):?(\d\d)?/.exec(MOMENT.exec(text)?.[3] ?? "") ?? [];
+  return (sign === "-" ? -1 : 1) * (Number(hours) * 3600 + Number(minutes) * 60);
 }
 
 function clockOf(text: string): number {
@@ -93,9 +104,15 @@ function intervalOf(text: string): number {
   let total = CLOCK.test(words.at(-1) ?? "") ? clockOf(words.pop() ?? "") : 0;
   for (let at = 0; at < words.length; at += 2) {
     const unit = UNIT_SECONDS.find(([pattern]) => pattern.test(words[at + 1] ?? ""))?.[1] ?? NaN;
-    total += /^-?\d+$/.test(words[at] ?? "") ? Number(words[at]) * unit : NaN;
+    total += WHOLE_NUMBER.test(words[at] ?? "") ? Number(words[at]) * unit : NaN;
   }
   return total;
+}
+
+/** The server puts the members in the order of the type's labels, and in their letter case. */
+function setsDiffer({ labels = [] }: TypeShape, a: string, b: string): boolean {
+  const [first = [], second = []] = [a, b].map((text) => [...new Set(text.split(",").filter(Boolean))].sort());
+  return first.every((member) => labels.includes(member)) && !isDeepStrictEqual(first, second);
 }
 
 function jsonDiffers(a: string, b: string): boolean {

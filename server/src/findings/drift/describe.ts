@@ -99,13 +99,15 @@ function definitionOf(dialect: DialectName, member: Member): string {
   const words = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(" ");
   const included = member.included?.length ? `INCLUDE ${list(member.included)}` : undefined;
   if (!isConstraint(member)) {
-    const parts = member.parts.map(({ column, expression, descending, prefixLength }) =>
+    const parts = member.parts.map(({ column, expression, descending, prefixLength, operatorClass }) =>
       words(
         `${column ?? quote(expression)}${prefixLength === undefined ? "" : `(${prefixLength})`}`,
+        operatorClass,
         descending && "DESC",
       ),
     );
     return words(
+      member.invalid && "INVALID",
       member.unique && "UNIQUE",
       member.method,
       list(parts),

@@ -1,11 +1,12 @@
 import { findColumn, foldMemberName, type Catalog } from "../../schema/catalog";
 import type { Column, Expression, Table } from "../../schema/table";
+import { shapeOf } from "../../schema/type-shape";
 import { constantsDiffer } from "./constants";
-import { isPlain, termOf, type Term } from "./terms";
+import { CLOCK, isPlain, TODAY, termOf, type Term } from "./terms";
 
 /** Whether two expressions surely mean different things. One that the server may only have respelt does not. */
 export function expressionsDiffer(catalog: Catalog, table: Table, expected: Expression, live: Expression): boolean {
-  if (expected.sql === live.sql) return false;
+  if (expected.sql === live.sql || callsRenamedRoutine(expected)) return false;
   const { dialect } = catalog;
   return new TermComparison(catalog, table, expected).differ(termOf(dialect, expected.sql), termOf(dialect, live.sql));
 }
@@ -15,9 +16,27 @@ export function defaultsDiffer(catalog: Catalog, table: Table, column: Column, l
   if (expected?.sql === found?.sql) return false;
   if (!expected || !found) return true;
   if (expected.constant !== undefined && expected.constant === found.constant) return false;
+  if (callsRenamedRoutine(expected)) return false;
   const [a, b] = [defaultTerm(catalog, expected), defaultTerm(catalog, found)];
+  if (isPresent(a) && isPresent(b) && shapeOf(catalog, column.type).kind === "date") return false;
+  // No server prints a constant as a call.
+  if (a.kind === "constant" && isCall(b)) return true;
   if (a.kind !== "constant" || b.kind !== "constant") return new TermComparison(catalog, table, expected).differ(a, b);
   return constantsDiffer(catalog, column.type, a.value ?? "", b.value ?? "");
+}
+
+/** An expression's text keeps the name that a routine had when it was written. */
+function callsRenamedRoutine({ sql, uses = [] }: Expression): boolean {
+  const words = sql.toLowerCase().split(/[^\p{L}\p{N}_$]+/u);
+  return uses.some(({ kind, name }) => kind === "routine" && !words.includes(name.toLowerCase()));
+}
+
+function isCall(term: Term): boolean {
+  return term.kind === "node" && term.name.endsWith(")");
+}
+
+function isPresent(term: Term): boolean {
+  return term.kind === "node" && (term.name === CLOCK || term.name === TODAY);
 }
 
 function defaultTerm({ dialect }: Catalog, { sql, constant }: Expression): Term {
@@ -52,7 +71,7 @@ class TermComparison {
   private shapesDiffer(a: Term, b: Term): boolean {
     // A server may work out arithmetic on constants beforehand.
     const foldable = (term: Term): boolean =>
-      term.kind === "constant" || (term.kind === "node" && !term.name.endsWith(")") && term.parts.every(foldable));
+      term.kind === "constant" || (term.kind === "node" && !isCall(term) && term.parts.every(foldable));
     if (isPlain(a) && isPlain(b)) return !(foldable(a) && foldable(b));
     const [first, second] = [
       this.columnsIn(a, (name) => this.isCurrent(name)),

@@ -21,6 +21,7 @@ export interface MemberComparison {
 
 /** From here on, the server may have cut a key to its own limit. */
 const LONGEST_SURE_PREFIX = 768;
+const NEVER_DEFAULT_CLASS = /_(?:pattern|trgm|path)_ops$/;
 const JSON_CHECK = /^json_valid\(`?[^()]+`?\)$/i;
 
 export function isConstraint(member: Member): member is Constraint {
@@ -143,6 +144,7 @@ export class MemberMatcher {
       this.isMysql && name === "hash" ? undefined : name;
     return (
       a.unique === b.unique &&
+      a.invalid === b.invalid &&
       method(a) === method(b) &&
       a.parts.length === b.parts.length &&
       a.parts.every((part, at) => this.samePart(part, b.parts[at] ?? {})) &&
@@ -152,7 +154,7 @@ export class MemberMatcher {
   }
 
   private samePart(a: IndexPart, b: IndexPart): boolean {
-    if (!a.descending !== !b.descending) return false;
+    if (!a.descending !== !b.descending || operatorClassesDiffer(a, b)) return false;
     if (a.column !== undefined && b.column !== undefined)
       return this.sameName(a.column, b.column) && this.samePrefix(a, b);
     // The server stores an expression that is only a column as that column.
@@ -204,6 +206,12 @@ export class MemberMatcher {
 
 export function isPrimaryKey(member: Member | undefined): boolean {
   return member !== undefined && isConstraint(member) && member.kind === "primary key";
+}
+
+/** A definition may name its type's default class, which the server leaves out. */
+function operatorClassesDiffer(a: IndexPart, b: IndexPart): boolean {
+  const [first, second] = [a, b].map(({ operatorClass }) => operatorClass?.split(".").at(-1)?.replaceAll('"', ""));
+  return first && second ? first !== second : NEVER_DEFAULT_CLASS.test(first ?? second ?? "");
 }
 
 function isDeferrable(member: Member): boolean | undefined {

@@ -1,5 +1,5 @@
 // An expression without what servers add or change when they print one: casts, parentheses, synonyms and sugar.
-import type { DialectName } from "../../schema/dialect-name";
+import { isMysqlFamily, type DialectName } from "../../schema/dialect-name";
 import type { Call, Expression } from "../../sql/syntax/ast";
 import { Cursor, ParseError } from "../../sql/syntax/cursor";
 import { parseExpression } from "../../sql/syntax/expression";
@@ -38,11 +38,13 @@ const OPPOSITES: Readonly<Record<string, string>> = {
   AND: "OR",
   OR: "AND",
 };
-const CLOCK = "now";
+export const CLOCK = "now()";
+export const TODAY = "current_date()";
 /** Each line's names are one function. */
 const PLAIN_FUNCTIONS = new Map(
   [
-    "now current_timestamp transaction_timestamp localtimestamp localtime current_time curtime current_date curdate getdate",
+    "now current_timestamp transaction_timestamp localtimestamp localtime current_time curtime getdate",
+    "current_date curdate",
     "clock_timestamp",
     "statement_timestamp",
     "getutcdate",
@@ -58,23 +60,31 @@ const PLAIN_FUNCTIONS = new Map(
     "coalesce ifnull nvl",
     "abs",
     "md5",
+    "current_setting",
+    "current_user user current_role",
+    "current_database current_catalog",
   ].flatMap((line) => line.split(" ").map((name, _, [first = name]) => [name, first] as const)),
 );
+
+/** PostgreSQL prints a call as it was written, but for these, which have a syntax of their own or stand for one. */
+const POSTGRES_SUGAR =
+  /^(?:extract|date_part|timezone|substr(?:ing)?|strpos|position|overlay|overlaps|row|\w*_escape|\w*normalized?|[lrb]?trim|xml\w*|json\w*)$/;
 
 export function termOf(dialect: DialectName, sql: string): Term {
   if (sql.length > LONGEST_EXPRESSION) return OPAQUE;
   const cursor = new Cursor(dialect, sql);
   try {
     const expression = parseExpression(cursor);
-    return cursor.atEnd() ? reduce(expression, cursor.isMysql) : OPAQUE;
+    return cursor.atEnd() ? reduce(expression, dialect) : OPAQUE;
   } catch (error) {
     if (error instanceof ParseError) return OPAQUE;
     throw error;
   }
 }
 
-function reduce(expression: Expression, isMysql: boolean): Term {
-  const all = (expressions: readonly Expression[]): Term[] => expressions.map((inner) => reduce(inner, isMysql));
+function reduce(expression: Expression, dialect: DialectName): Term {
+  const isMysql = isMysqlFamily(dialect);
+  const all = (expressions: readonly Expression[]): Term[] => expressions.map((inner) => reduce(inner, dialect));
   switch (expression.kind) {
     case "literal": {
       const { value } = expression;
@@ -87,7 +97,7 @@ function reduce(expression: Expression, isMysql: boolean): Term {
     case "name":
       return { kind: "column", name: expression.parts.at(-1) ?? "" };
     case "cast": {
-      const inner = reduce(expression.operand, isMysql);
+      const inner = reduce(expression.operand, dialect);
       return inner.kind === "constant" && inner.type === undefined ? { ...inner, type: expression.type } : inner;
     }
     case "operator":
@@ -105,19 +115,21 @@ function reduce(expression: Expression, isMysql: boolean): Term {
       return { kind: "node", name: "case", parts: all([...branches, expression.otherwise]), plain: false };
     }
     case "call":
-      return call(expression, all(expression.args));
+      return call(expression, all(expression.args), dialect);
     default:
       return OPAQUE;
   }
 }
 
-function call({ name: written, names }: Call, parts: readonly Term[]): Term {
+function call({ name: written, names }: Call, parts: readonly Term[], dialect: DialectName): Term {
   if (names?.some((name) => name !== undefined)) return OPAQUE;
   const known = PLAIN_FUNCTIONS.get(written.toLowerCase());
-  const name = known ?? written.toLowerCase();
+  const name = `${known ?? written.toLowerCase()}()`;
   // A clock's precision follows the column's, a sequence may be renamed, and an interval's unit is in any case.
-  const kept = name === CLOCK || name === "nextval" ? [] : name === "interval" ? parts.slice(0, 1) : parts;
-  return { kind: "node", name: `${name}()`, parts: kept, plain: known !== undefined };
+  const kept = name === CLOCK || name === "nextval()" ? [] : name === "interval()" ? parts.slice(0, 1) : parts;
+  // With one argument, it may be a cast.
+  const isKept = dialect === "postgres" && parts.length !== 1 && !POSTGRES_SUGAR.test(written);
+  return { kind: "node", name, parts: kept, plain: known !== undefined || isKept };
 }
 
 function operator(name: string, parts: readonly Term[], isMysql: boolean): Term {

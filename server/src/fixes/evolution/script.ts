@@ -18,7 +18,18 @@ export function scriptBody(steps: readonly TimedStep[], target: Target): string 
     if (due.length > 0)
       blocks.push(`${comment(`==== Run ${time} ====`)}\n`, ...due.map(({ step }) => stepBlock(target, step)));
   }
-  return blocks.join("\n");
+  const body = blocks.join("\n");
+  return schemaInstruction(target, body) + body;
+}
+
+function schemaInstruction({ warehouse }: Target, body: string): string {
+  const { schemaPlaceholder: placeholder, title } = warehouse;
+  if (placeholder === undefined || !body.includes(warehouse.quote(placeholder))) return "";
+  const lines = [
+    `PLACEHOLDER: replace ${placeholder} with the one that the pipeline writes to; ${title} needs it.`,
+    "Set the pipeline's schema, and later scripts name it.",
+  ];
+  return `${comment(lines.join("\n"))}\n\n`;
 }
 
 function stepBlock(target: Target, step: WarehouseStep): string {

@@ -19,7 +19,8 @@ export function hasPlaceholder({ name, source }: DestinationTable | DestinationC
 /** The table, or another of that name beside it. */
 export function tableRef(target: Target, table: DestinationTable, name = table.name): TableRef {
   const { warehouse } = target;
-  const schema = table.schema ?? (target.schema === undefined ? null : warehouse.fold(target.schema));
+  const stated = target.schema === undefined ? undefined : warehouse.fold(target.schema);
+  const schema = table.schema ?? stated ?? warehouse.schemaPlaceholder ?? null;
   return { schema, name, sql: (schema === null ? "" : `${warehouse.quote(schema)}.`) + warehouse.quote(name) };
 }
 

@@ -165,7 +165,8 @@ export class CatalogBuilder {
   private index(row: TextRow): Index {
     const [options, classes] = [numbersIn(row.options), numbersIn(row.classes)];
     const printed = row.parts ? (JSON.parse(row.parts) as string[]) : [];
-    const method = text(this.indexNames.get(text(row, "oid")), "method");
+    const relation = this.indexNames.get(text(row, "oid"));
+    const method = text(relation, "method");
     const [parent] = this.owned("parents", text(row, "oid"));
     const parts = numbersIn(row.columns)
       .slice(0, Number(row.key_count))
@@ -182,6 +183,8 @@ export class CatalogBuilder {
       included: this.included(row),
       where: row.predicate === null ? undefined : { sql: text(row, "predicate") },
       method: method === "btree" ? undefined : method,
+      // A partitioned index is invalid, by design, until every partition has its own.
+      invalid: (row.valid === "f" && relation?.kind === "i") || undefined,
       parentIndex: parent && this.indexName(parent.parent),
     };
   }

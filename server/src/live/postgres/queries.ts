@@ -44,6 +44,7 @@ export const CATALOG_QUERIES = {
     FROM pg_constraint WHERE conrelid >= ${FIRST_USER_OID} AND contype IN ('p', 'u', 'f', 'c', 'x') ORDER BY oid`,
   indexes: `SELECT indrelid AS owner, indexrelid AS oid, indisunique AS unique, indkey AS columns,
       indnkeyatts AS key_count, indoption AS options, indclass AS classes, indisreplident AS identity,
+      indisvalid AS valid,
       CASE WHEN indpred IS NOT NULL THEN ${unlessLocked("indrelid", "pg_get_expr(indpred, indrelid)")} END AS predicate,
       CASE WHEN indexprs IS NOT NULL THEN ${unlessLocked(
         "indrelid",
@@ -51,7 +52,7 @@ export const CATALOG_QUERIES = {
           FROM pg_catalog.generate_series(1, indnkeyatts) part)`,
       )} END AS parts
     FROM pg_index WHERE indrelid >= ${FIRST_USER_OID} ORDER BY indexrelid`,
-  indexNames: `SELECT c.oid, relname AS name, amname AS method FROM pg_class c JOIN pg_am ON pg_am.oid = relam
+  indexNames: `SELECT c.oid, relname AS name, amname AS method, relkind AS kind FROM pg_class c JOIN pg_am ON pg_am.oid = relam
     WHERE relkind IN ('i', 'I') AND relnamespace IN (${USER_SCHEMAS})`,
   operatorClasses: `SELECT oid AS owner, CASE WHEN pg_opclass_is_visible(oid) THEN '' ELSE opcnamespace::regnamespace::text || '.' END
       || quote_ident(opcname::text) AS name FROM pg_opclass WHERE NOT opcdefault`,
