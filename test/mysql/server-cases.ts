@@ -201,6 +201,22 @@ export const KEYS = {
 };
 
 export const TABLES = {
+  "the names that a backfill reads": `
+    ${CHILD}
+    ! UPDATE boats SET dock = 1 WHERE pier IS NULL
+    ! UPDATE boats SET dock = pier
+    ! UPDATE boats b JOIN docks d ON d.id = b.dock SET b.id = d.label
+    ! DELETE b FROM boats b LEFT JOIN piers p ON p.id = b.dock WHERE p.id IS NULL
+    ! INSERT INTO boats (id) SELECT id FROM piers
+    ! INSERT INTO boats (id) SELECT label FROM docks
+    ! CREATE VIEW v AS SELECT d.label FROM boats, docks d
+    UPDATE boats JOIN docks ON docks.id = dock SET dock = DEFAULT WHERE code = "x" AND (CURRENT_DATE IS NULL OR @a = 1)
+    UPDATE boats SET dock = (SELECT max(id) FROM docks boats WHERE boats.code > '' AND dock > 0)
+    DELETE FROM docks WHERE _rowid = 1 AND code LIKE 'a' ORDER BY id LIMIT 1
+    INSERT INTO boats SELECT id, NULL FROM docks d ON DUPLICATE KEY UPDATE dock = d.id
+    CREATE PROCEDURE p(pier int) UPDATE boats SET dock = pier WHERE pier > 0
+    CALL p(1)
+    ! INSERT INTO boats (`,
   "creating, renaming and dropping": `
     CREATE TABLE t (a int) ENGINE InnoDB, DEFAULT CHARACTER SET = 'utf8' COMMENT 'x' ROW_FORMAT = DYNAMIC
     ! CREATE TABLE t (a int)

@@ -28,7 +28,7 @@ const SCRIPTS: [name: string, sql: string, statements: string[]][] = [
   ["DELIMITER", "delimiter $$\nDO 1; DO 2$$\nDO '$$'$$\nDELIMITER ;\nDO 3;", ["DO 1", "DO 2", "DO '$$'", "DO 3"]],
   ["a delimiter on the next line", "DELIMITER\n//\nDO 1//", ["DO 1"]],
   ["a column called delimiter", "UPDATE t SET\ndelimiter = ',';", ["UPDATE t SET\ndelimiter = ','"]],
-  ["other client commands", "source a.sql\n\\W\nuse shop\nDO 1\\G DO 2", ["use shop", "DO 1", "DO 2"]],
+  ["other client commands", "source a.sql\n\\W\nuse shop\nDO 1\\G DO 2", ["source a.sql", "use shop", "DO 1", "DO 2"]],
   ["a byte-order mark and CRLF", "\uFEFFDELIMITER ;;\r\nDO 1;;\r\nDO 2;;\r\n", ["DO 1", "DO 2"]],
 ];
 

@@ -104,7 +104,13 @@ describe("PostgreSQL refusals", () => {
     "ALTER PUBLICATION realtime ADD TABLE orders; ALTER PUBLICATION realtime DROP TABLE orders",
     "CREATE TABLE t (a ulid, b something_of_the_hosts)",
     "CREATE EXTENSION rare; CREATE TABLE t (a texts)",
+    "CREATE TABLE t (a ksuid, b cuid, c uuid7, d mvarchar, e decimal64)",
+    "SET search_path = perhaps, public; CREATE TABLE t (); ALTER TABLE public.t ADD x int",
     "DELETE FROM spatial_ref_sys",
+    "CREATE TYPE e AS ENUM ('a'); UPDATE pg_enum SET enumlabel = 'b'; CREATE TABLE t (e e DEFAULT 'b')",
+    "CREATE TABLE app.t (); ALTER DATABASE shop SET search_path = app, public; ALTER TABLE t ADD x int",
+    "ALTER ROLE me SET search_path = app; CREATE TABLE t (); CREATE TABLE app.u (); ALTER TABLE app.t ADD x int",
+    "CREATE TABLE app.t (); DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET search_path = app', current_database()); END $$; DROP TABLE t",
     "CREATE TABLE auth.invites (id uuid); CREATE TABLE t (id uuid REFERENCES auth.users)",
     "CREATE EXTENSION pg_partman; CREATE TABLE log (at date) PARTITION BY RANGE (at); DROP TABLE log_default; DROP INDEX log_at_idx",
     "ALTER TABLE orders ADD x int CONSTRAINT required NOT NULL; ALTER TABLE orders DROP CONSTRAINT required",
@@ -184,6 +190,7 @@ describe("the PostgreSQL catalog", () => {
   for (const sql of [
     "CREATE TABLE t AS SELECT mystery(id) FROM orders",
     "CREATE TABLE t (LIKE auth.users, UNIQUE (email))",
+    "CREATE TABLE t (a varchar(5)); UPDATE pg_attribute SET atttypmod = 13 WHERE attrelid = 't'::regclass",
     "CREATE TABLE t (); SELECT AddGeometryColumn('t', 'spot', 4326, 'POINT', 2)",
   ])
     it(`is uncertain of one table after ${sql}`, async () => {

@@ -15,6 +15,8 @@ export interface Catalog {
   readonly lastTableId: number;
   readonly types: ImmutableMap<string, UserType>;
   readonly sequences: ImmutableMap<string, Sequence>;
+  /** By a table's id, the keys of the sequences that it owns or once did. */
+  readonly sequencesByOwner: ImmutableMap<number, ImmutableSet<string>>;
   /** Each name's overloads. */
   readonly routines: ImmutableMap<string, readonly Routine[]>;
   readonly publications: ImmutableMap<string, Publication>;
@@ -30,6 +32,8 @@ export interface Catalog {
   readonly customTyping?: boolean;
   /** Something has named a table as a type. Until then, dropping or renaming one need not look for its users. */
   readonly rowTypesInUse?: boolean;
+  /** The schemas that `ALTER DATABASE` or `ALTER ROLE` has put on the search path of later sessions. */
+  readonly laterSearchPath?: readonly string[];
   /** What the files say of the MySQL or SQL Server database that they run in. */
   readonly database?: { readonly name?: string; readonly characterSet?: string; readonly collation?: string };
 }
@@ -56,6 +60,7 @@ export function emptyCatalog(dialect: DialectName): Catalog {
     lastTableId: 0,
     types: ImmutableMap(),
     sequences: ImmutableMap(),
+    sequencesByOwner: ImmutableMap(),
     routines: ImmutableMap(),
     publications: ImmutableMap(),
     extensions: ImmutableMap(),

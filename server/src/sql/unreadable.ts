@@ -1,4 +1,6 @@
 import { allTables } from "../schema/catalog";
+import { isStored } from "../schema/table";
+import type { Statement } from "./dialect";
 import type { Execution } from "./execution";
 
 const NAME = String.raw`(?:[\w$%{}]|\\?["\x60[\]]|\.)*`;
@@ -31,6 +33,14 @@ export function doubtTablesIn(execution: Execution, text: string, reason: string
     if (suspects.has(table.name.toLowerCase())) execution.doubt(table, reason);
   for (const { creates, name } of targets) if (creates) execution.doubtNewTables(name === "" ? "*" : name, reason);
 }
+
+export function doubtAllTables(execution: Execution, reason: string): void {
+  for (const table of allTables(execution.catalog)) if (isStored(table)) execution.doubt(table, reason);
+  execution.doubtNewTables("*", reason);
+}
+
+/** A client's command that runs another file. */
+export const UNREAD_SCRIPT: Statement = (execution) => doubtAllTables(execution, "the file that this runs is not read");
 
 function bareName(spelled: string): string {
   const last =

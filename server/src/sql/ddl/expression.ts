@@ -11,13 +11,20 @@ export interface WrittenExpression {
   readonly constant?: string;
   readonly isNull: boolean;
   /** The words that may be columns. Where one stands shows, at times, that it can be nothing else. */
-  readonly names: readonly (NameAt & { readonly certain: boolean })[];
+  readonly names: readonly WrittenName[];
+}
+
+export interface WrittenName extends NameAt {
+  readonly certain: boolean;
+  readonly qualifier?: string;
 }
 
 const BEFORE_OPERAND = new Set(["(", "AND", "OR", "WHEN", "WHERE"]);
 const AFTER_OPERAND = new Set("= <> != < <= > >= + - * / IS IN BETWEEN LIKE".split(" "));
 const NOT_A_COLUMN =
-  /^(?:(?:CURRENT|UTC|SESSION|SYSTEM)_\w+|LOCALTIME(?:STAMP)?|USER|SYSDATE|NULL|TRUE|FALSE|NOT|CASE|INTERVAL|BINARY)$/;
+  /^(?:(?:CURRENT|UTC|SESSION|SYSTEM)_\w+|LOCALTIME(?:STAMP)?|USER|SYSDATE|NULL|TRUE|FALSE|NOT|CASE|INTERVAL|BINARY|DEFAULT|IGNORE)$/;
+/** What a query can read although no definition lists it. */
+const HIDDEN_COLUMN = /^(?:\$.*|_rowid|my_row_id|row_start|row_end|identitycol|rowguidcol)$/i;
 /** Their first argument is a unit or a type. */
 const TAKES_KEYWORD = /^(?:DATE(?:ADD|DIFF|DIFF_BIG|PART|NAME|TRUNC)|TIMESTAMP(?:ADD|DIFF)|EXTRACT|NEXTVAL)$/;
 
@@ -34,7 +41,7 @@ export function readExpression(cursor: Cursor, consume: () => unknown): WrittenE
     constant: constantOf(value),
     isNull: value.length === 1 && value[0]?.key === "NULL",
     names: tokens.flatMap((token, at) =>
-      mayBeColumn(tokens, at) ? nameAt(token, tokens[at - 1], tokens[at + 1]) : [],
+      mayBeColumn(tokens, at) ? nameAt(token, tokens[at - 1], tokens[at + 1], tokens[at - 2]) : [],
     ),
   };
 }
@@ -74,10 +81,10 @@ function mayBeColumn(tokens: readonly Token[], at: number): boolean {
   return before?.kind !== "number" && before?.key !== "AS" && before?.key !== ")";
 }
 
-function nameAt({ value, start, end }: Token, before?: Token, after?: Token): WrittenExpression["names"][number] {
+function nameAt({ value, start, end }: Token, before?: Token, after?: Token, earlier?: Token): WrittenName {
   const opens = before === undefined || BEFORE_OPERAND.has(before.key);
   const certain = opens && (after ? AFTER_OPERAND.has(after.key) : before === undefined);
-  return { name: value, span: { start, end }, certain };
+  return { name: value, span: { start, end }, certain, qualifier: before?.key === "." ? earlier?.value : undefined };
 }
 
 /** Refuses a name that can only be a column, and is none. */
@@ -90,6 +97,16 @@ export function bindExpression(execution: Execution, table: Table, written: Writ
   });
   const { sql, constant } = written;
   return columns.length > 0 ? { sql, columns: [...new Set(columns)] } : { sql, constant };
+}
+
+/** Whether a statement that reads this name fails unless one of its tables lists such a column. */
+export function mustBeListed({ isNested, catalog }: Execution, name: string): boolean {
+  // A MySQL routine's variables have no sigil.
+  return (
+    !(isNested && catalog.dialect !== "sqlserver") &&
+    !HIDDEN_COLUMN.test(name) &&
+    !NOT_A_COLUMN.test(name.toUpperCase())
+  );
 }
 
 export function reads(expression: Expression | undefined, column: string): boolean {

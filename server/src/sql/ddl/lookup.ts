@@ -2,6 +2,7 @@
 import { findTable } from "../../schema/catalog";
 import { DEFAULT_SCHEMAS } from "../../schema/dialect-name";
 import type { QualifiedName, Table } from "../../schema/table";
+import { tableIndex } from "../../schema/table-index";
 import type { Execution, SessionSlot } from "../execution";
 import { refuseUnknownTable, type NameAt } from "../tables";
 
@@ -77,12 +78,14 @@ export function lookUpTable(execution: Execution, dotted: DottedName): Table | u
   return hiding ?? findTable(catalog, qualify(execution, dotted));
 }
 
+const tablesInAnyCase = tableIndex({ fields: ["name"], keysOf: ({ name }) => [name.toLowerCase()] });
+
 /** MySQL ignores the case of table names where `lower_case_table_names` is set, which the files do not show. */
 export function lookUpInAnyCase(execution: Execution, dotted: DottedName): Table | undefined {
   const exact = lookUpTable(execution, dotted);
   if (exact !== undefined || execution.catalog.dialect === "sqlserver") return exact;
   const { schema, name } = qualify(execution, dotted);
-  return execution.catalog.tables.find((table) => table.schema === schema && sameLetters(table.name, name));
+  return tablesInAnyCase(execution.catalog, name.toLowerCase()).find((table) => table.schema === schema);
 }
 
 export function belongsToHost(execution: Execution, dotted: DottedName): boolean {

@@ -1,12 +1,12 @@
 import { quoteName } from "../../schema/quote";
+import { isAlwaysReserved } from "../../schema/reserved-words";
 import { didYouMean, nearMiss } from "../../text/near-miss";
 import { ParseError, type Cursor } from "../syntax/cursor";
 import type { NameAt } from "../tables";
 import type { DottedNameAt } from "./lookup";
-import { isReserved } from "./reserved-words";
 
 export function atIdentifier(cursor: Cursor): boolean {
-  return cursor.atName() && !isReserved(cursor.dialect, cursor.peek().key);
+  return cursor.atName() && !isAlwaysReserved(cursor.dialect, cursor.peek().key);
 }
 
 function requireUnreserved(cursor: Cursor, expected: string): void {

@@ -1,10 +1,12 @@
 // The columns that a query yields: what a view, CREATE TABLE … AS and SELECT … INTO are made of.
-import type { Column, ViewSource } from "../../schema/table";
+import type { Column, Table, ViewSource } from "../../schema/table";
 import type { Span } from "../../text/place";
 import type { Execution } from "../execution";
 import type { Expression, Query, Select, SelectItem, Source } from "../syntax/ast";
 import type { Cursor } from "../syntax/cursor";
 import { parseQuery } from "../syntax/query";
+import { requireColumn } from "../tables";
+import { mustBeListed } from "./expression";
 import { findMember, requireTable, sameLetters } from "./lookup";
 
 export const UNKNOWN_TYPE = "unknown";
@@ -31,6 +33,8 @@ export type ExpressionTyping = (expression: Expression) => Omit<QueryColumn, "na
 interface Scope {
   readonly alias: string;
   readonly columns?: readonly QueryColumn[];
+  /** Where it is a table whose columns are certain. */
+  readonly table?: Table;
 }
 
 /** Reads up to the end of the statement, or to one of `endings`. */
@@ -88,13 +92,15 @@ class Shaper {
     return this.columnsOf(first, common)?.map(({ name }) => ({ name, type: UNKNOWN_TYPE, nullable: true }));
   }
 
-  private selected({ from, items, groupBy }: Select, common: readonly Scope[]): readonly QueryColumn[] | undefined {
+  private selected(query: Select, common: readonly Scope[]): readonly QueryColumn[] | undefined {
+    const { from, items, groupBy } = query;
     let scopes: Scope[] = [];
     for (const source of from) {
       const [scope, { join }] = [this.scopeOf(source, common), source];
       if (join === "right" || join === "full") scopes = scopes.map(optional);
       scopes.push(join === "left" || join === "full" ? optional(scope) : scope);
     }
+    if (query === this.written.tree) this.requireItems(items, scopes);
     const mergesColumns = from.some(({ using }) => using !== undefined);
     if (mergesColumns && items.some(({ expression }) => expression.kind === "star" && !expression.qualifier))
       return undefined;
@@ -102,6 +108,23 @@ class Shaper {
     const mayAggregate = !groupBy && items.some(({ text }) => /^(?:count|sum|min|max|avg)\s*\(/i.test(text));
     const columns = items.map((item) => this.itemColumns(item, mayAggregate ? scopes.map(optional) : scopes));
     return columns.every((part) => part !== undefined) ? columns.flat() : undefined;
+  }
+
+  /** Only for the outermost query: an inner one may read the tables around it. */
+  private requireItems(items: readonly SelectItem[], scopes: readonly Scope[]): void {
+    const { execution, written } = this;
+    for (const { expression, text } of items) {
+      const [name, qualifier] = expression.kind === "name" && !text.includes('"') ? expression.parts.toReversed() : [];
+      if (name === undefined || !mustBeListed(execution, name)) continue;
+      const tables = within(scopes, qualifier).map(({ table }) => table);
+      if (
+        !tables[0] ||
+        tables.some((table) => !table || findMember(table.columns, name) || findMember(table.columns, qualifier ?? ""))
+      )
+        continue;
+      const [table, span] = [tables[0], written.names.get(name) ?? written.span];
+      execution.clause({ start: span.start, end: span.end }, () => requireColumn(execution, table, { name, span }));
+    }
   }
 
   private scopeOf({ relation, alias, columnAliases }: Source, common: readonly Scope[]): Scope {
@@ -112,36 +135,40 @@ class Shaper {
     const own = qualifiers.length === 0 ? common.find((scope) => sameLetters(scope.alias, name)) : undefined;
     if (own !== undefined || name.startsWith("@")) return { alias: alias ?? name, columns: own?.columns };
     const { execution, written } = this;
-    let columns: Scope["columns"];
+    let known: Table | undefined;
     const { start, end } = written.names.get(name) ?? written.span;
     execution.clause({ start, end }, () => {
       const table = requireTable(execution, { ...relation, span: { start, end } });
       if (!table) return;
       const named = table.columns.map((column) => column.name).filter((column) => written.names.has(column));
       this.reads.push({ table: { schema: table.schema, name: table.name }, columns: named });
-      if (!table.uncertain && table.columns.length > 0) columns = table.columns;
+      if (!table.uncertain && table.columns.length > 0) known = table;
     });
-    return { alias: alias ?? name, columns };
+    return { alias: alias ?? name, columns: known?.columns, table: known?.kind === "table" ? known : undefined };
   }
 
   private itemColumns(
     { expression, alias, text }: SelectItem,
     scopes: readonly Scope[],
   ): readonly QueryColumn[] | undefined {
-    const within = (qualifier: string | undefined): readonly Scope[] =>
-      scopes.filter((scope) => qualifier === undefined || sameLetters(scope.alias, qualifier));
     if (expression.kind === "star") {
-      const parts = within(expression.qualifier).map(({ columns }) => columns);
+      const parts = within(scopes, expression.qualifier).map(({ columns }) => columns);
       return parts.length > 0 && parts.every((part) => part !== undefined) ? parts.flat() : undefined;
     }
     const unknown = { type: UNKNOWN_TYPE, nullable: true };
     if (expression.kind !== "name") return [{ ...(this.typing(expression) ?? unknown), name: alias ?? text }];
     const name = expression.parts.at(-1) ?? text;
-    const [found] = within(expression.parts.at(-2)).flatMap(({ columns }) => findMember(columns ?? [], name) ?? []);
+    const [found] = within(scopes, expression.parts.at(-2)).flatMap(
+      ({ columns }) => findMember(columns ?? [], name) ?? [],
+    );
     return [{ ...(found ?? unknown), name: alias ?? name }];
   }
 }
 
-function optional({ alias, columns }: Scope): Scope {
-  return { alias, columns: columns?.map((column) => ({ ...column, nullable: true })) };
+function within(scopes: readonly Scope[], qualifier: string | undefined): readonly Scope[] {
+  return scopes.filter(({ alias }) => qualifier === undefined || sameLetters(alias, qualifier));
+}
+
+function optional(scope: Scope): Scope {
+  return { ...scope, columns: scope.columns?.map((column) => ({ ...column, nullable: true })) };
 }

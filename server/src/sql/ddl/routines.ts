@@ -1,6 +1,7 @@
 import { keyOf } from "../../schema/catalog";
 import type { Routine } from "../../schema/objects";
 import type { QualifiedName, Table, Trigger } from "../../schema/table";
+import { tableIndex } from "../../schema/table-index";
 import type { Execution } from "../execution";
 import { findMember, qualify, type DottedName } from "./lookup";
 
@@ -30,11 +31,14 @@ export function removeRoutine(execution: Execution, routine: Routine): void {
   execution.update({ routines: others.length > 0 ? routines.set(key, others) : routines.remove(key) });
 }
 
+const tablesWithTrigger = tableIndex({
+  fields: ["triggers"],
+  keysOf: ({ triggers }) => triggers.map(({ name }) => name.toLowerCase()),
+});
+
 /** A trigger's name is unique in its schema. */
 export function tableWithTrigger(execution: Execution, { schema, name }: QualifiedName): Table | undefined {
-  return execution.catalog.tables.find(
-    (table) => table.triggers.length > 0 && table.schema === schema && findMember(table.triggers, name) !== undefined,
-  );
+  return tablesWithTrigger(execution.catalog, name.toLowerCase()).find((table) => table.schema === schema);
 }
 
 export function removeTrigger(execution: Execution, table: Table, name: string): void {

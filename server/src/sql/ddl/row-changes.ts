@@ -4,8 +4,11 @@ import type { Statement } from "../dialect";
 import type { Execution } from "../execution";
 import type { Cursor } from "../syntax/cursor";
 import { requireColumn } from "../tables";
+import { mayHaveTable } from "../wildcards";
+import { mustBeListed, type WrittenName } from "./expression";
 import { requireTable, type DottedNameAt } from "./lookup";
-import { parseRowEdits, type RowEdit } from "./row-syntax";
+import { shapeOf } from "./query-shape";
+import { parseRowEdits, type Reading, type RowEdit, type RowSource } from "./row-syntax";
 
 interface Target {
   readonly alias: string;
@@ -22,10 +25,9 @@ export function parseRowChange(cursor: Cursor): Statement {
 }
 
 function apply(execution: Execution, edit: RowEdit): void {
-  const targets = edit.sources.map(({ alias, table: name }): Target => {
-    const table = name && requireTable(execution, name);
-    return table?.kind === "table" ? { alias, table } : { alias };
-  });
+  const targets = targetsOf(execution, edit.sources);
+  if (edit.reading) requireColumnsRead(execution, edit.reading);
+  if (edit.kind === "insertRows" && edit.query) shapeOf(execution, edit.query, () => undefined);
   if (edit.kind === "updateRows") {
     for (const [table, columns] of assignedColumns(execution, targets, edit.columns))
       execution.record({ kind: "updateRows", table, columns, filtered: edit.filtered });
@@ -36,6 +38,33 @@ function apply(execution: Execution, edit: RowEdit): void {
   if (edit.kind === "insertRows" && !table.uncertain)
     for (const column of edit.columns) requireColumn(execution, table, column);
   execution.record({ kind: edit.kind, table });
+}
+
+function targetsOf(execution: Execution, sources: readonly RowSource[]): Target[] {
+  return sources.map(({ alias, table: name }) => {
+    const table = name && requireTable(execution, name);
+    return table?.kind === "table" ? { alias, table } : { alias };
+  });
+}
+
+function requireColumnsRead(execution: Execution, { sources, names }: Reading): void {
+  // A joined table that may exist unseen must not hide what happens to the others.
+  const isUnseen = ({ table }: RowSource): boolean =>
+    table !== undefined && mayHaveTable(execution.catalog, table.name);
+  if (sources.some(isUnseen)) return;
+  const targets = targetsOf(execution, sources);
+  for (const name of names) {
+    const table = mustBeListed(execution, name.name) ? tableRead(execution, targets, name) : undefined;
+    if (table && !table.uncertain) execution.clause(name.span, () => requireColumn(execution, table, name));
+  }
+}
+
+function tableRead(execution: Execution, targets: readonly Target[], name: WrittenName): Table | undefined {
+  const { qualifier, certain } = name;
+  if (qualifier === undefined) return certain ? ownerOf(execution, targets, { ...name, qualifiers: [] }) : undefined;
+  const table = targets.find(({ alias }) => alias === qualifier.toLowerCase())?.table;
+  // In T-SQL, `place.Lat` may be a property of the column `place`.
+  return table && !findColumn(execution.catalog.dialect, table, qualifier) ? table : undefined;
 }
 
 function assignedColumns(

@@ -1,18 +1,25 @@
-// Reads from a statement that changes rows only its tables and the columns that it sets.
+// Reads from a statement that changes rows only its tables and the columns that it sets or plainly reads.
 import type { Span } from "../../text/place";
 import { Cursor } from "../syntax/cursor";
 import type { NameAt } from "../tables";
-import { skipValue } from "./expression";
+import { readExpression, skipValue, type WrittenName } from "./expression";
 import type { DottedNameAt } from "./lookup";
+import { readQuery, type WrittenQuery } from "./query-shape";
 
 /** A table in a FROM clause. A subquery, function, variable or common table expression has no `table`. */
-interface RowSource {
+export interface RowSource {
   readonly table?: DottedNameAt;
   readonly alias: string;
 }
 
-export type RowEdit = { readonly span: Span; readonly sources: readonly RowSource[] } & (
-  | { readonly kind: "insertRows"; readonly columns: readonly NameAt[] }
+/** The names that an UPDATE or a DELETE reads, and all the tables that they may be in. */
+export interface Reading {
+  readonly sources: readonly RowSource[];
+  readonly names: readonly WrittenName[];
+}
+
+export type RowEdit = { readonly span: Span; readonly sources: readonly RowSource[]; readonly reading?: Reading } & (
+  | { readonly kind: "insertRows"; readonly columns: readonly NameAt[]; readonly query?: WrittenQuery }
   | { readonly kind: "deleteRows" }
   | { readonly kind: "updateRows"; readonly columns: readonly DottedNameAt[]; readonly filtered: boolean }
 );
@@ -25,6 +32,8 @@ const NO_ALIAS = [
   ...JOINS,
   ..."INNER LEFT RIGHT FULL CROSS OUTER NATURAL ON USING WITH USE FORCE IGNORE PARTITION FOR BEFORE".split(" "),
 ];
+/** A longer query is a list of rows, and is not worth parsing. */
+const LONGEST_QUERY = 20_000;
 const ON_DUPLICATE_KEY = /\bON\s+DUPLICATE\s+KEY\s+UPDATE\b/gi;
 
 export function parseRowEdits(cursor: Cursor): RowEdit[] {
@@ -47,6 +56,7 @@ class RowParser {
   private readonly commonTables: readonly string[];
   private readonly start: number;
   private limited = false;
+  private readonly namesRead: WrittenName[] = [];
 
   constructor(private readonly cursor: Cursor) {
     this.commonTables = skipCommonTables(cursor);
@@ -75,8 +85,11 @@ class RowParser {
     const span = cursor.spanFrom(this.start);
     if (cursor.at("PARTITION", "(") || cursor.at("WITH", "(")) this.skipKeywordAndGroup();
     const columns = cursor.attempt(() => cursor.parenthesized(() => cursor.list(() => cursor.qualifiedName()))) ?? [];
-    if (cursor.atEnd()) cursor.fail("the rows to insert");
-    const edits: RowEdit[] = [{ kind: "insertRows", span, sources, columns }];
+    if (cursor.at("(")) cursor.skip();
+    else if (cursor.atEnd()) cursor.fail("the rows to insert");
+    const isPlainQuery = cursor.at("SELECT") && this.commonTables.length === 0 && cursor.text.length < LONGEST_QUERY;
+    const query = isPlainQuery ? cursor.attempt(() => readQuery(cursor)) : undefined;
+    const edits: RowEdit[] = [{ kind: "insertRows", span, sources, columns, query }];
     if (replaces) edits.unshift({ kind: "deleteRows", span, sources });
     const updated = this.duplicateKeyColumns();
     return updated ? [...edits, { kind: "updateRows", span, sources, columns: updated, filtered: true }] : edits;
@@ -96,12 +109,13 @@ class RowParser {
     const named = cursor.dialect === "sqlserver" ? [this.source()] : this.sources();
     cursor.skipTo("SET");
     cursor.expect("SET");
-    const columns = parseAssignments(cursor, CLAUSES);
+    const columns = parseAssignments(cursor, CLAUSES, (skip) => this.readNames(skip));
     const span = cursor.spanFrom(this.start);
     if (cursor.accept("OUTPUT")) cursor.skipTo(...CLAUSES);
     const joined = cursor.accept("FROM") ? this.sources() : [];
     const filtered = this.limited || named.length > 1 || joined.length > 1 || cursor.atAny("WHERE", "LIMIT", "ORDER");
-    return [{ kind: "updateRows", span, sources: resolveAliases(named, joined), columns, filtered }];
+    const sources = resolveAliases(named, joined);
+    return [{ kind: "updateRows", span, sources, columns, filtered, reading: this.reading([...sources, ...joined]) }];
   }
 
   private delete(): RowEdit[] {
@@ -112,7 +126,23 @@ class RowParser {
     const span = cursor.spanFrom(this.start);
     cursor.skipTo("FROM", "USING", "WHERE");
     const joined = cursor.acceptAny("FROM", "USING") ? this.sources() : [];
-    return resolveAliases(named, joined).map((source) => ({ kind: "deleteRows", span, sources: [source] }));
+    const sources = resolveAliases(named, joined);
+    const reading = this.reading([...sources, ...joined]);
+    return sources.map((source) => ({ kind: "deleteRows", span, sources: [source], reading }));
+  }
+
+  /** Undefined unless the list of tables was read to its end. */
+  private reading(sources: readonly RowSource[]): Reading | undefined {
+    const { cursor } = this;
+    if (cursor.accept("WHERE")) this.readNames(() => cursor.skipTo(...CLAUSES));
+    else if (!cursor.atEnd()) return undefined;
+    return /\b(?:UN)?PIVOT\b/i.test(cursor.text) ? undefined : { sources, names: this.namesRead };
+  }
+
+  /** A subquery brings tables of its own, and T-SQL may take double quotes for a string. */
+  private readNames(skip: () => void): void {
+    const { sql, names } = readExpression(this.cursor, skip);
+    if (!/\bSELECT\b|"/i.test(sql)) for (const name of names) this.namesRead.push(name);
   }
 
   private merge(): RowEdit[] {
@@ -181,7 +211,11 @@ function resolveAliases(named: readonly RowSource[], joined: readonly RowSource[
   );
 }
 
-function parseAssignments(cursor: Cursor, endings: readonly string[]): DottedNameAt[] {
+function parseAssignments(
+  cursor: Cursor,
+  endings: readonly string[],
+  onValue = (skip: () => void): void => skip(),
+): DottedNameAt[] {
   return cursor
     .list(() => {
       const column = cursor.acceptKind("variable") ? undefined : cursor.qualifiedName("a column name");
@@ -190,7 +224,8 @@ function parseAssignments(cursor: Cursor, endings: readonly string[]): DottedNam
       if (owner === undefined && cursor.peek().kind !== "symbol") cursor.fail('"="');
       cursor.skip();
       if (owner === undefined && cursor.atEnd()) cursor.fail("a value");
-      skipValue(cursor, endings);
+      if (owner === undefined) onValue(() => skipValue(cursor, endings));
+      else skipValue(cursor, endings);
       return column && owner !== undefined ? { ...column, name: owner, qualifiers: [] } : (column ?? []);
     })
     .flat();

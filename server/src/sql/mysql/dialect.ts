@@ -2,6 +2,7 @@ import type { Dialect, Statement } from "../dialect";
 import { compileProcedural } from "../procedural/mysql";
 import { Cursor, ParseError, parseOrRefuse } from "../syntax/cursor";
 import { Scanner } from "../syntax/scanner";
+import { UNREAD_SCRIPT } from "../unreadable";
 import { usesAnsiQuotes } from "./session";
 import { splitScript } from "./split";
 import { parseStatement } from "./statements";
@@ -10,12 +11,14 @@ type Server = "mysql" | "mariadb";
 
 /** How the splitter leaves a statement that runs into the next one. */
 const NEXT_STATEMENT = /\n[ \t]*(?:alter|create|drop|rename)$/i;
+const SOURCE_COMMAND = /^(?:source[ \t]|\\\.)/i;
 
 export function mysqlDialect(name: Server): Dialect {
   return {
     name,
     split: (sql) => splitScript(name, sql),
     compile(sql) {
+      if (SOURCE_COMMAND.test(sql)) return UNREAD_SCRIPT;
       const plain = compile(name, sql);
       if (!sql.includes('"')) return plain;
       let ansi: Statement | undefined;

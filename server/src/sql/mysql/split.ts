@@ -1,14 +1,15 @@
 // Cuts a script as the mysql client and the server do between them, without tokenizing it.
 import type { Span } from "../../text/place";
 import { Scanner } from "../syntax/scanner";
+import { escapeForRegExp } from "../wildcards";
 import { BlockTracker, opensBody } from "./blocks";
 
 /** Between statements the client takes any line that starts with two dashes for a comment. */
 const TRIVIA = /\s+|;|#.*|--.*|\/\*(?!M?!(?!999999))[^]*?\*\//y;
 /** Flyway also takes a delimiter from the line after the word. */
-const CLIENT_COMMAND = /delimiter\s+(\S+).*|\\d[ \t]+(\S+).*|(?:source[ \t]|\\[^gG]).*/iy;
-/** The client takes USE without a terminator. */
-const BARE_USE = /use[ \t]+(?:\w+|`[^`\n]+`)(?=[ \t]*\r?\n(?!\s*;))/iy;
+const CLIENT_COMMAND = /delimiter\s+(\S+).*|\\d[ \t]+(\S+).*|\\[^gG.].*/iy;
+/** The client takes USE and SOURCE without a terminator. */
+const UNTERMINATED = /use[ \t]+(?:\w+|`[^`\n]+`)(?=[ \t]*\r?\n(?!\s*;))|(?:source[ \t]|\\\.).*/iy;
 const CAN_BE_CUT_SHORT =
   /(?:create|alter|drop|rename|insert|update|replace|delete|truncate|begin|start|commit|select|call|set(?!\s+statement))\b/iy;
 /** No statement outside a body holds a line that starts so. */
@@ -78,13 +79,13 @@ class Splitter {
 
   private setDelimiter(delimiter: string): void {
     this.delimiter = delimiter;
-    this.marks = new RegExp(`${delimiter.replace(/\W/g, "\\$&")}|${MARKS}`, "gi");
+    this.marks = new RegExp(`${escapeForRegExp(delimiter)}|${MARKS}`, "gi");
   }
 
   private cutStatement(start: number): Cut {
     if (this.recoveries >= MOST_RECOVERIES) return { end: this.sql.length, next: this.sql.length };
-    const use = this.matchAt(BARE_USE, start);
-    if (use) return { end: start + use[0].length, next: start + use[0].length };
+    const line = this.matchAt(UNTERMINATED, start)?.[0];
+    if (line !== undefined) return { end: start + line.length, next: start + line.length };
     const hasBody = opensBody(new Scanner(this.dialect, this.sql.slice(start, start + LONGEST_PREAMBLE)));
     return hasBody ? this.cutBody(start) : this.cutAtMark(start, this.matchAt(CAN_BE_CUT_SHORT, start) !== null);
   }

@@ -85,7 +85,8 @@ const LITERAL_FORMS = new Map([
   ["boolean", /^\s*[tfyno01]/i],
   ["uuid", /.{32}/],
   ["composite", /^\s*\(/],
-  ["array", /^\s*[{[]/],
+  ["array", /^\s*(?:\{|\[[^]*=)/],
+  ["json", /^\s*(?:[{["\d-]|true|false|null)/],
 ]);
 
 /** Why the text is no value of the type, if it is certain to be none. */

@@ -11,6 +11,7 @@ import { creationName, requireFreeName } from "./relations";
 import type { Context } from "./source";
 import { declaredType, spellUserType } from "./type-names";
 import { createType, lookUpType, replaceType, requireFreeTypeName, requireTypeKind } from "./user-types";
+import { tablesNaming, tablesWithType } from "./users";
 
 type Attributes = NonNullable<UserType["attributes"]>;
 
@@ -58,7 +59,7 @@ function lookUpComposite(context: Context, relation: RangeVar | undefined): User
 }
 
 function typedTables(execution: Execution, type: UserType, behavior: string | undefined): Table[] {
-  const tables = [...execution.catalog.tables.values()].filter(({ ofType }) => ofType && sameName(ofType, type));
+  const tables = tablesNaming(execution.catalog, type).filter(({ ofType }) => ofType && sameName(ofType, type));
   if (tables[0] && behavior !== "DROP_CASCADE")
     refuse(
       execution,
@@ -112,7 +113,7 @@ function alterAttribute(
 
 function requireNotStored(execution: Execution, type: UserType): void {
   const spelled = spellUserType(type);
-  const user = execution.catalog.tables.find(
+  const user = tablesWithType(execution.catalog, spelled).find(
     ({ kind, columns }) =>
       kind === "table" && columns.some((column) => column.type === spelled || column.type === `${spelled}[]`),
   );

@@ -143,9 +143,10 @@ export class Removal {
     const { schema, name } = routine;
     const signature = signatureOf(routine);
     this.usersOf({ kind: "routine", schema, name, signature });
-    for (const table of execution.catalog.tables.values()) {
-      // Which overload a view calls, we may not know.
-      if (this.cascade && table.view?.sql.toLowerCase().includes(`${name.toLowerCase()}(`)) this.perhapsGone(table);
+    // Which overload a view calls, we may not know.
+    for (const table of this.cascade ? execution.catalog.tables.values() : [])
+      if (table.view?.sql.toLowerCase().includes(`${name.toLowerCase()}(`)) this.perhapsGone(table);
+    for (const table of tablesNaming(execution.catalog, routine)) {
       const fired = table.triggers.filter(
         (trigger) => signature === "" && trigger.routine && sameName(trigger.routine, routine),
       );

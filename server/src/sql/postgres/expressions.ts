@@ -12,7 +12,7 @@ import { isBuiltInFunction, isVolatileFunction } from "./functions";
 import { constantIn, constantText, dottedName, nodeOf, strings, walk } from "./nodes";
 import { refuse, shown } from "./refusals";
 import { LITERAL, typeOf, type MaybeType } from "./result-types";
-import { resolveRoutines, resolveSequence, unquote } from "./search-path";
+import { parseName, resolveRoutines, resolveSequence } from "./search-path";
 import type { Context } from "./source";
 import { elementOf, parseUserType, spellType, userTypeOf } from "./type-names";
 
@@ -47,7 +47,7 @@ function useInCall(execution: Execution, { funcname, args = [] }: FuncCall): Obj
   if (name.name === "nextval") {
     const cast = strings(nodeOf(args[0], "TypeCast")?.typeName?.names).at(-1) ?? "regclass";
     const text = cast === "regclass" ? (constantIn(args[0])?.sval?.sval ?? "") : "";
-    const sequence = resolveSequence(execution, dottedName((text.match(/(?:"[^"]*")+|[^."]+/g) ?? []).map(unquote)));
+    const sequence = resolveSequence(execution, parseName(text));
     return sequence && { kind: "sequence", schema: sequence.schema, name: sequence.name };
   }
   if (name.schema === null && isBuiltInFunction(name.name)) return undefined;

@@ -18,6 +18,7 @@ import { findOverload, putRoutine, removeRoutine } from "./routines";
 import { nextValueOf, putSequence, removeSequence, sequencesOwnedBy } from "./sequences";
 import { spellUserType } from "./type-names";
 import { replaceType, requireFreeTypeName } from "./user-types";
+import { tablesNaming, tablesWithType } from "./users";
 
 export function moveTable(execution: Execution, table: Table, to: QualifiedName): void {
   requireFreeName(execution, to);
@@ -56,7 +57,7 @@ export function moveRoutine(execution: Execution, routine: Routine, to: Qualifie
   followUses(execution, { kind: "routine", schema: routine.schema, name: routine.name, signature }, to);
   const fires = (name: QualifiedName | undefined): boolean =>
     signature === "" && name !== undefined && sameName(name, routine);
-  for (const table of execution.catalog.tables.values())
+  for (const table of tablesNaming(execution.catalog, routine))
     if (table.triggers.some((trigger) => fires(trigger.routine)))
       putQuietly(execution, {
         ...table,
@@ -67,7 +68,7 @@ export function moveRoutine(execution: Execution, routine: Routine, to: Qualifie
 function followType(execution: Execution, from: QualifiedName, to: QualifiedName): void {
   followTypeName(execution, spellUserType(from), spellUserType(to));
   followUses(execution, { kind: "type", schema: from.schema, name: from.name }, to);
-  for (const table of execution.catalog.tables.values())
+  for (const table of tablesNaming(execution.catalog, from))
     if (table.ofType && sameName(table.ofType, from)) putQuietly(execution, { ...table, ofType: to });
 }
 
@@ -82,7 +83,7 @@ function followUses(execution: Execution, from: ObjectUse, to: QualifiedName): v
       uses: expression.uses.map((use) => (isStale(use) ? { ...use, ...to } : use)),
     };
   };
-  for (const table of execution.catalog.tables.values())
+  for (const table of tablesNaming(execution.catalog, from))
     if (usesOf(table).some(isStale)) putQuietly(execution, mapExpressions(table, follow));
 }
 
@@ -92,10 +93,9 @@ export function followTypeName(execution: Execution, from: string, to: string): 
   const follow = (type: string): string => (isStale(type) ? to + type.slice(from.length) : type);
   const typed = <T extends { readonly type?: string }>(object: T): T =>
     object.type !== undefined && isStale(object.type) ? { ...object, type: follow(object.type) } : object;
-  const { tables, types, routines } = execution.catalog;
-  for (const table of tables.values())
-    if (table.columns.some((column) => isStale(column.type) || isStale(column.default?.type)))
-      putQuietly(execution, mapExpressions({ ...table, columns: table.columns.map(typed) }, typed));
+  const { types, routines } = execution.catalog;
+  for (const table of tablesWithType(execution.catalog, from))
+    putQuietly(execution, mapExpressions({ ...table, columns: table.columns.map(typed) }, typed));
   for (const type of types.values()) {
     if (!isStale(type.baseType) && !type.attributes?.some((attribute) => isStale(attribute.type))) continue;
     const changed = {

@@ -133,7 +133,7 @@ export class QueryReader {
     return shape;
   }
 
-  private typeOf(node: Node | undefined, scope: Scope): MaybeType {
+  typeOf(node: Node | undefined, scope: Scope): MaybeType {
     const columnType = (parts: readonly string[]): MaybeType => {
       const field = findField(scope, parts);
       return typeof field === "object" ? field.type : undefined;

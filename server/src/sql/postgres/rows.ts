@@ -10,8 +10,10 @@ import type {
   UpdateStmt,
 } from "libpg-query";
 import type { RowChange } from "../../schema/change";
-import { hasOwnIndex, type Table } from "../../schema/table";
+import { hasOwnIndex, type Column, type Table } from "../../schema/table";
 import { requireColumn } from "../tables";
+import { cannotAssign, literalFault } from "./casts";
+import { doubtEditedObjects } from "./catalog-writes";
 import { findConstraint, refuseUnknownConstraint } from "./constraints";
 import { keysReferringTo, sameSet } from "./foreign-keys";
 import { nodeOf, nodesOf, strings } from "./nodes";
@@ -19,6 +21,7 @@ import { requireReplicable } from "./publications";
 import { QueryReader } from "./query";
 import { refuse, shown } from "./refusals";
 import { familyOf, lookUpPossibleTable, requireKind } from "./relations";
+import { LITERAL } from "./result-types";
 import { relationOf, UNKNOWN_SHAPE, type Relation, type Scope } from "./scope";
 import type { Context } from "./source";
 import { tokenAt } from "./tokens";
@@ -43,6 +46,7 @@ export function writingReader(context: Context): QueryReader {
     const { relation, withClause, returningClause } = statement;
     const outer = reader.withCommonTables(withClause, enclosing);
     const table = lookUpPossibleTable(context, relation);
+    if (!table) doubtEditedObjects(context, relation?.relname ?? "");
     const alias = relation?.alias?.aliasname ?? relation?.relname;
     const write = {
       ...context,
@@ -94,8 +98,9 @@ function assign(write: Write, targets: readonly Node[] | undefined, scope: Scope
   const columns = targetColumns(write, targets);
   reader.expression(targets, scope);
   if (!table) return;
-  for (const { name, val } of nodesOf(targets, "ResTarget")) {
+  for (const { name, val, indirection } of nodesOf(targets, "ResTarget")) {
     const column = table.columns.find((other) => other.name === name);
+    if (column && !indirection && !table.uncertain) requireAssignable(write, table, column, val, scope);
     if (
       (column?.generated ?? column?.identity === "always") &&
       val &&
@@ -112,6 +117,27 @@ function assign(write: Write, targets: readonly Node[] | undefined, scope: Scope
   }
   requireReachedReplicable(write, "update", filtered);
   record(write, { kind: "updateRows", table, columns, filtered });
+}
+
+function requireAssignable(
+  { execution, reader }: Write,
+  table: Table,
+  { name, type }: Column,
+  value: Node | undefined,
+  scope: Scope,
+): void {
+  const text = nodeOf(value, "A_Const")?.sval;
+  const fault = text && literalFault(execution.catalog, text.sval ?? "", type);
+  if (fault !== undefined) refuse(execution, "invalid_text_representation", fault, table, name);
+  const given = reader.typeOf(value, scope);
+  if (given !== undefined && given !== LITERAL && cannotAssign(execution.catalog, given, type))
+    refuse(
+      execution,
+      "datatype_mismatch",
+      `${name} is of type ${type}, but is set to a value of type ${given}.`,
+      table,
+      name,
+    );
 }
 
 function insert(write: Write, { cols, selectStmt, onConflictClause }: InsertStmt): Scope {

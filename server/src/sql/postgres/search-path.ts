@@ -3,6 +3,7 @@ import { findTable, keyOf, tablesWithMember, type Catalog } from "../../schema/c
 import type { Routine, Sequence, UserType } from "../../schema/objects";
 import { hasOwnIndex, type QualifiedName, type Table } from "../../schema/table";
 import type { Execution, SessionSlot } from "../execution";
+import { dottedName } from "./nodes";
 
 export const TEMPORARY_SCHEMA = "pg_temp";
 export const DEFAULT_SEARCH_PATH: readonly string[] = ["$user", "public"];
@@ -36,6 +37,11 @@ export function parseSearchPath(text: string): string[] {
   return (text.match(/(?:"[^"]*")+|[^\s,]+/g) ?? []).map(unquote);
 }
 
+/** Reads a name from text, as a cast to `regclass` does. Its schema is null when the text gives none. */
+export function parseName(text: string): QualifiedName {
+  return dottedName((text.match(/(?:"[^"]*")+|[^."]+/g) ?? []).map((part) => unquote(part.trim())));
+}
+
 /** An identifier as the server folds it. */
 export function unquote(identifier: string): string {
   return identifier.startsWith('"')
@@ -63,6 +69,14 @@ function isUserSchema(schema: string): boolean {
   return schema !== "" && schema !== "$user" && schema !== "pg_catalog" && schema !== TEMPORARY_SCHEMA;
 }
 
+/** Where we may have put what the server created in `schema`: we guess which schemas exist, and when a session ends. */
+function mistakenHome(execution: Execution, schema: string): string | undefined {
+  const { schemas, laterSearchPath } = execution.catalog;
+  if (schema === laterSearchPath?.find(isUserSchema)) return "public";
+  const current = currentSchema(execution);
+  return current !== undefined && !schemas.has(current) && searchPath(execution).includes(schema) ? current : undefined;
+}
+
 /** In all that follows, a null `schema` means that the name is unqualified. */
 function resolve<T>(
   execution: Execution,
@@ -70,13 +84,17 @@ function resolve<T>(
   find: (catalog: Catalog, name: QualifiedName) => T | undefined,
 ): T | undefined {
   const { catalog } = execution;
-  if (schema !== null) return find(catalog, { schema, name });
+  if (schema !== null) {
+    const found = find(catalog, { schema, name });
+    const other = found === undefined ? mistakenHome(execution, schema) : undefined;
+    return other === undefined ? found : find(catalog, { schema: other, name });
+  }
   const temporary =
     find !== findTable || catalog.lookup.temporary.size > 0
       ? find(catalog, { schema: TEMPORARY_SCHEMA, name })
       : undefined;
   if (temporary !== undefined) return temporary;
-  for (const candidate of searchPath(execution)) {
+  for (const candidate of searchPath(execution).concat(catalog.laterSearchPath ?? [])) {
     const found = candidate === "$user" ? undefined : find(catalog, { schema: candidate, name });
     if (found !== undefined) return found;
   }

@@ -1,3 +1,4 @@
+import { Set as ImmutableSet } from "immutable";
 import type { AlterSeqStmt, CreateSeqStmt, Node } from "libpg-query";
 import { keyOf, type Catalog } from "../../schema/catalog";
 import type { Sequence } from "../../schema/objects";
@@ -13,17 +14,23 @@ import type { Context } from "./source";
 import { hasBlindSpots, mayBeHosts } from "./unseen";
 
 export function putSequence(execution: Execution, sequence: Sequence): void {
-  execution.update({ sequences: execution.catalog.sequences.set(keyOf("postgres", sequence), sequence) });
+  const { sequences, sequencesByOwner } = execution.catalog;
+  const [key, owner] = [keyOf("postgres", sequence), sequence.ownedBy?.tableId];
+  execution.update({
+    sequences: sequences.set(key, sequence),
+    sequencesByOwner:
+      owner === undefined ? sequencesByOwner : sequencesByOwner.update(owner, (keys = ImmutableSet()) => keys.add(key)),
+  });
 }
 
 export function removeSequence(execution: Execution, sequence: Sequence): void {
   execution.update({ sequences: execution.catalog.sequences.remove(keyOf("postgres", sequence)) });
 }
 
-export function sequencesOwnedBy({ sequences }: Catalog, table: Table, column?: Column): Sequence[] {
-  return [...sequences.values()].filter(
-    ({ ownedBy }) => ownedBy?.tableId === table.id && (column === undefined || ownedBy.columnId === column.id),
-  );
+export function sequencesOwnedBy({ sequences, sequencesByOwner }: Catalog, table: Table, column?: Column): Sequence[] {
+  return [...(sequencesByOwner.get(table.id) ?? [])]
+    .flatMap((key) => sequences.get(key) ?? [])
+    .filter(({ ownedBy }) => ownedBy?.tableId === table.id && (column === undefined || ownedBy.columnId === column.id));
 }
 
 /** The sequence behind a serial or an identity column. */

@@ -4,6 +4,7 @@ import { withoutTable } from "../../schema/catalog";
 import type { Table } from "../../schema/table";
 import type { Execution, SessionSlot, State } from "../execution";
 import { constantText, nodesOf } from "./nodes";
+import { closeConditions } from "./psql";
 import { refuse } from "./refusals";
 import {
   DEFAULT_SEARCH_PATH,
@@ -26,6 +27,7 @@ const DROPPED_AT_COMMIT: SessionSlot<readonly number[]> = { initial: [] };
 /** Runners differ in whether a temporary table outlives its file, so afterwards it may or may not exist. */
 export function beginFile(execution: Execution): void {
   commit(execution);
+  closeConditions(execution);
   restoreEmptiedSearchPath(execution);
   for (const id of execution.catalog.lookup.temporary) {
     const name = execution.catalog.tables.get(id)?.name ?? "";
@@ -101,6 +103,13 @@ export function searchPathIn({ name, kind, args }: VariableSetStmt): readonly st
 export function setVariable({ execution }: Context, statement: VariableSetStmt): void {
   const path = searchPathIn(statement);
   if (path) setSearchPath(execution, path, statement.is_local ?? false);
+}
+
+/** ALTER DATABASE and ALTER ROLE. We cannot tell which files get a new session, or whose it is. */
+export function setForLaterSessions({ execution }: Context, { setstmt = {} }: { setstmt?: VariableSetStmt }): void {
+  const { laterSearchPath = [] } = execution.catalog;
+  const path = searchPathIn(setstmt);
+  if (path) execution.update({ laterSearchPath: [...new Set([...path, ...laterSearchPath])] });
 }
 
 export function discardSession({ execution }: Context, { target }: { target?: string }): void {

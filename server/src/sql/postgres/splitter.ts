@@ -1,5 +1,6 @@
 // Runs on every keystroke: it jumps from one character that matters to the next, and parses almost nothing.
 import type { Span } from "../../text/place";
+import { FOLLOWED_COMMAND, RUN_ROWS } from "./psql";
 import { nextStatementLine, recover } from "./recovery";
 import { isWord, opaqueEnd, skipTrivia, tokenAt } from "./tokens";
 
@@ -24,8 +25,10 @@ export function split(sql: string): Span[] {
   let allowance = sql.length + 2_000_000;
   for (let start = skipTrivia(sql, 0); start < sql.length; start = skipTrivia(sql, start)) {
     if (sql[start] === ";") start++;
-    else if (matchesAt(PSQL_COMMAND, sql, start)) start = afterCopyData(sql, start, lineEnd(sql, start), lastEndOfData);
-    else {
+    else if (matchesAt(PSQL_COMMAND, sql, start)) {
+      if (matchesAt(FOLLOWED_COMMAND, sql, start)) spans.push({ start, end: FOLLOWED_COMMAND.lastIndex });
+      start = afterCopyData(sql, start, lineEnd(sql, start), lastEndOfData);
+    } else {
       const { end, stop } = statementExtent(sql, start);
       const recovery = allowance > 0 ? recover(sql.slice(start, end)) : undefined;
       if (recovery) {
@@ -33,7 +36,7 @@ export function split(sql: string): Span[] {
         allowance -= stop - start - recovery.resume;
         start += recovery.resume;
       } else {
-        spans.push({ start, end });
+        spans.push({ start, end: sql.startsWith(RUN_ROWS, stop) ? stop + RUN_ROWS.length : end });
         start = afterCopyData(sql, start, stop, lastEndOfData);
       }
     }

@@ -7,10 +7,10 @@ import { createComposite } from "./composites";
 import { createTable } from "./create-table";
 import { drop } from "./drop";
 import { createIndex } from "./index-statements";
-import { dottedName, nameParts, nodeOf, relationName, type NodeKind, type NodeOf } from "./nodes";
+import { dottedName, nameParts, nodeOf, nodesOf, relationName, type NodeKind, type NodeOf } from "./nodes";
 import { alterPublication, createPublication } from "./publications";
 import { QueryReader } from "./query";
-import { isOtherRelation, lookUpNamedTable, lookUpTable } from "./relations";
+import { isOtherRelation, lookUpNamedTable, lookUpPossibleTable, lookUpTable } from "./relations";
 import { rename, setSchema } from "./rename";
 import { createRoutine, runDo } from "./routines";
 import { copy, truncate, writingReader } from "./rows";
@@ -18,7 +18,7 @@ import { createExtension, createSchema } from "./schemas";
 import { relationOf } from "./scope";
 import { select } from "./select";
 import { alterSequence, createSequence } from "./sequences";
-import { discardSession, runTransactionCommand, setVariable } from "./session";
+import { discardSession, runTransactionCommand, setForLaterSessions, setVariable } from "./session";
 import type { Context } from "./source";
 import { createTrigger } from "./triggers";
 import { alterDomain, alterEnum, createDomain, createEnum, createRange, define } from "./user-types";
@@ -30,10 +30,12 @@ const write = (context: Context, _: unknown, node: Node): void => void writingRe
 const noteCustomTyping = ({ execution }: Context): void => execution.update({ customTyping: true });
 
 const HANDLERS: Handlers = {
+  AlterDatabaseSetStmt: setForLaterSessions,
   AlterDomainStmt: alterDomain,
   AlterEnumStmt: alterEnum,
   AlterObjectSchemaStmt: setSchema,
   AlterPublicationStmt: alterPublication,
+  AlterRoleSetStmt: setForLaterSessions,
   AlterSeqStmt: alterSequence,
   AlterTableStmt: alterTable,
   CallStmt: ({ execution, source }) => runCalls(execution, source.sql),
@@ -60,16 +62,23 @@ const HANDLERS: Handlers = {
   DiscardStmt: discardSession,
   DoStmt: runDo,
   DropStmt: drop,
+  GrantStmt: (context, { objects }) => mentionAll(context, nodesOf(objects, "RangeVar")),
   ImportForeignSchemaStmt: ({ execution }) => execution.doubtNewTables("*", "tables are imported from another server"),
   IndexStmt: createIndex,
   InsertStmt: write,
+  LockStmt: (context, { relations }) => mentionAll(context, nodesOf(relations, "RangeVar")),
   MergeStmt: write,
-  RefreshMatViewStmt: (context, { relation }) => mention(context, relation),
+  RefreshMatViewStmt: (context, { relation }) => mentionAll(context, [relation]),
   RenameStmt: rename,
   SelectStmt: select,
   TransactionStmt: runTransactionCommand,
   TruncateStmt: truncate,
   UpdateStmt: write,
+  VacuumStmt: (context, { rels }) =>
+    mentionAll(
+      context,
+      nodesOf(rels, "VacuumRelation").map(({ relation }) => relation),
+    ),
   VariableSetStmt: setVariable,
   ViewStmt: createView,
 };
@@ -80,8 +89,10 @@ export function run(context: Context, node: Node): void {
   handler?.(context, nodeOf(node, kind), node);
 }
 
-function mention(context: Context, relation: RangeVar | undefined): void {
-  if (!isOtherRelation(context.execution, relationName(relation))) lookUpTable(context, relation);
+/** For a statement that changes nothing in its tables, but fails without them. */
+function mentionAll(context: Context, relations: readonly (RangeVar | undefined)[]): void {
+  for (const relation of relations)
+    if (!isOtherRelation(context.execution, relationName(relation))) lookUpPossibleTable(context, relation);
 }
 
 /** Policies are not kept, but the names in one must exist. */

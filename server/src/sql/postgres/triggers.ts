@@ -11,6 +11,7 @@ import { lookUpTable, putQuietly } from "./relations";
 import { resolveRoutines } from "./search-path";
 import type { Context } from "./source";
 import { assumedName, requireNotRemoved } from "./unseen";
+import { tablesNaming } from "./users";
 
 /** The bits of the parser's `timing` and `events`. */
 const BEFORE = 2;
@@ -92,7 +93,7 @@ function watchedColumns(
 export function refreshTriggers(execution: Execution, routine: Routine): void {
   const isStale = (trigger: Trigger): boolean =>
     trigger.editsRow === true && trigger.routine !== undefined && sameName(trigger.routine, routine);
-  for (const table of execution.catalog.tables.values()) {
+  for (const table of tablesNaming(execution.catalog, routine)) {
     if (!table.triggers.some(isStale)) continue;
     const assigns = triggerAssigns(routine);
     putQuietly(execution, {

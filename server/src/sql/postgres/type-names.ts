@@ -10,7 +10,7 @@ import { extensionOfType, hasUnfamiliarExtension } from "./extensions";
 import { quoteIdentifier, spellName } from "./names";
 import { constantText, dottedName, nodeOf, strings } from "./nodes";
 import { refuse, refuseMissing, shown } from "./refusals";
-import { resolveTable, resolveType, unquote } from "./search-path";
+import { parseName, resolveTable, resolveType } from "./search-path";
 import type { Context } from "./source";
 import { assumedName, hasBlindSpots, mayBeHosts, wasRemoved } from "./unseen";
 
@@ -41,6 +41,8 @@ const PLAIN = new Set(
   regnamespace regoper regoperator regproc regprocedure regrole regtype text tid trigger tsmultirange tsquery tsrange
   tstzmultirange tstzrange tsvector txid_snapshot uuid void xid xid8 xml`.split(/\s+/),
 );
+/** The built-in types whose name in pg_type is not their spelling. */
+export const SPELLINGS = new Map([...RESPELLED].map(([name, pattern]) => [name, pattern.replace("%", "")]));
 export const SERIAL_TYPES = new Map([
   ["smallserial", "smallint"],
   ["serial2", "smallint"],
@@ -56,12 +58,17 @@ const EVERYDAY =
 const BORROWED = new Map([
   ["blob", "bytea"],
   ["datetime", "timestamp"],
+  ["datetime2", "timestamp"],
   ["double", "double precision"],
+  ["longblob", "bytea"],
   ["longtext", "text"],
+  ["mediumint", "integer"],
   ["mediumtext", "text"],
   ["nvarchar", "varchar"],
   ["string", "text"],
   ["tinyint", "smallint"],
+  ["uniqueidentifier", "uuid"],
+  ["varbinary", "bytea"],
 ]);
 /** The grammar passes an interval's fields as a bit mask. */
 const INTERVAL_FIELDS: Readonly<Record<string, string>> = {
@@ -120,11 +127,16 @@ function refuseMistakenType(execution: Execution, name: QualifiedName, span: Spa
   const message = `Type ${shown(name)} does not exist.`;
   const { schema } = assumedName(execution, name);
   const own = [...execution.catalog.types.values()].filter((type) => type.schema === schema);
-  const candidates = [...own.map((type) => type.name).sort(), ...(name.schema === null ? EVERYDAY.split(" ") : [])];
+  const candidates = [...own.map((type) => type.name).sort(), ...(name.schema === null ? slipsFor(name.name) : [])];
   const native = name.schema === null ? BORROWED.get(name.name) : undefined;
   if (native !== undefined) refuse(execution, "undefined_object", `${message} PostgreSQL calls it ${native}.`);
   if (wasRemoved(execution, "type", name) || nearMiss(name.name, candidates) !== undefined)
     refuseMissing(execution, "undefined_object", message, { name: name.name, span }, candidates);
+}
+
+/** Extensions name their types after the server's, with a prefix or a number: `ksuid`, `mvarchar`, `decimal64`. */
+function slipsFor(name: string): string[] {
+  return /\d/.test(name) ? [] : EVERYDAY.split(" ").filter((type) => type.startsWith(name.charAt(0).toLowerCase()));
 }
 
 export function mayBeUnseenType(execution: Execution, name: QualifiedName): boolean {
@@ -202,7 +214,7 @@ export function elementOf(type: string): string | undefined {
 
 /** Reads back what `spellUserType` wrote. */
 export function parseUserType(spelled: string): QualifiedName {
-  const { schema, name } = dottedName((spelled.match(/(?:"[^"]*")+|[^."]+/g) ?? []).map(unquote));
+  const { schema, name } = parseName(spelled);
   return { schema: schema ?? (isBuiltIn(name) ? "pg_catalog" : "public"), name };
 }
 

@@ -21,6 +21,7 @@ import { resolveTable, resolveType } from "./search-path";
 import type { Context } from "./source";
 import { declaredType, mayBeUnseenType, spellType, spellUserType } from "./type-names";
 import { noteRemoved } from "./unseen";
+import { tablesWithType } from "./users";
 
 /** Creates, changes, renames or drops. */
 export function replaceType(execution: Execution, before: UserType | undefined, after: UserType | undefined): void {
@@ -120,7 +121,7 @@ function followLabel(execution: Execution, type: UserType, from: string, to: str
   const spelled = spellUserType(type);
   const isStale = (column: Column): boolean => column.type === spelled && column.default?.constant === from;
   const renamed = { sql: `'${to.replaceAll("'", "''")}'`, constant: to };
-  for (const table of execution.catalog.tables.values()) {
+  for (const table of tablesWithType(execution.catalog, spelled)) {
     if (!table.columns.some(isStale)) continue;
     const columns = table.columns.map((column) =>
       isStale(column) ? { ...column, default: { ...column.default, ...renamed } } : column,

@@ -45,6 +45,8 @@ function doubtDefinition(frame: Frame, cursor: Cursor, verb: string): void {
   else if (verb === "CREATE") doubtCreated(frame, cursor, kind, /temp/i.test(modifiers));
   else if (kind === "TABLE" || kind === "VIEW")
     (verb === "ALTER" ? doubtAltered : doubtListed)(frame, cursor, kind === "VIEW");
+  else if (verb === "ALTER" && /\bSET\s+search_path\b/i.test(cursor.text) && /DATABASE|ROLE|USER/.test(kind))
+    runWithStandIns(frame, cursor.text, "anything");
   else if (kind === "TRIGGER") doubtTriggers(frame, cursor);
   else if (/^(?:TYPE|DOMAIN|SEQUENCE|FUNCTION|PROCEDURE)$/.test(kind)) doubtObjects(frame, cursor, verb, kind);
 }
@@ -91,9 +93,9 @@ function doubtAnything(frame: Frame): void {
   frame.run.newTables.set("", frame.execution.place);
 }
 
-/** For unknown parts whose value does not matter: which rows are written, or where a sequence starts. */
-function runWithStandIns(frame: Frame, sql: string): void {
-  tryTo(frame, () => handToDialect(frame, sql.replace(HOLES, "1"), 0));
+/** For unknown parts whose value does not matter: which rows are written, where a sequence starts, a database's name. */
+function runWithStandIns(frame: Frame, sql: string, standIn = "1"): void {
+  tryTo(frame, () => handToDialect(frame, sql.replace(HOLES, standIn), 0));
 }
 
 function tryTo(frame: Frame, run: () => void): void {

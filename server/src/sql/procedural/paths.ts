@@ -95,6 +95,11 @@ function joinObjects(execution: Execution, lost: Catalog): void {
   execution.update({
     types: union(kept.types, lost.types, doubt),
     sequences: union(kept.sequences, lost.sequences, doubt),
+    sequencesByOwner:
+      kept.sequencesByOwner === lost.sequencesByOwner
+        ? kept.sequencesByOwner
+        : kept.sequencesByOwner.mergeWith((a, b) => a.union(b), lost.sequencesByOwner),
+    laterSearchPath: kept.laterSearchPath ?? lost.laterSearchPath,
     routines: union(kept.routines, lost.routines, (overloads) => overloads.map(doubt)),
     publications: union(kept.publications, lost.publications, doubt),
     extensions: union(kept.extensions, lost.extensions, (schema) => schema),

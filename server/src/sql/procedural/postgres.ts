@@ -11,7 +11,7 @@ import { viewNamed } from "./catalog/view";
 import { parsePlpgsql, parseSqlBody } from "./grammar/plpgsql";
 import { sqlAction } from "./grammar/plpgsql-rows";
 import { assignedFields } from "./grammar/reading";
-import { runProgram } from "./interpreter";
+import { inFrame, runProgram } from "./interpreter";
 import type { Language } from "./language";
 
 const POSTGRES: Language = {
@@ -53,6 +53,14 @@ export function runCalls(execution: Execution, sql: string): void {
   const action = parseOrRefuse(() => sqlAction(sql));
   if (typeof action === "function" || action.kind === "sql") doubtCallsIn(execution, sql);
   else runProgram(execution, { language: POSTGRES, text: sql }, [{ ...action, span: { start: 0, end: sql.length } }]);
+}
+
+/** Runs a statement that the server may or may not be sent, depending on `condition`. */
+export function runPerhaps(execution: Execution, sql: string, condition: string, run: () => void): void {
+  inFrame(execution, { language: POSTGRES, text: sql }, (frame) => {
+    frame.run.unknownSource = condition;
+    frame.perhaps(false, run);
+  });
 }
 
 /** The columns of the new row that a trigger function sets. */

@@ -8,6 +8,7 @@ import { viewNamed } from "./catalog/view";
 import { parseBatch, parseStep } from "./grammar/tsql";
 import { inFrame, runSteps } from "./interpreter";
 import type { Language } from "./language";
+import { runOf } from "./run";
 import type { Step } from "./steps";
 import { callSystemProcedure } from "./system-procedures";
 import { UNKNOWN, type Truth } from "./value";
@@ -16,6 +17,9 @@ import { mayTouchWorkTables, trackWorkTables } from "./work-tables";
 
 /** Whether the batch is still running, after the `RETURN` statements so far. */
 const RUNNING: SessionSlot<Truth> = { initial: true };
+/** False from `SET NOEXEC ON` to `SET NOEXEC OFF`, across batches. */
+const EXECUTING: SessionSlot<boolean> = { initial: true };
+const SET_NOEXEC = /^SET\s+NOEXEC\s+(ON|OFF)$/i;
 const PLAIN_VERBS = ["CREATE", "ALTER", "DROP", "INSERT", "DELETE", "MERGE", "TRUNCATE"];
 
 const SQLSERVER: Language = {
@@ -74,7 +78,9 @@ export function beginBatch(execution: Execution): void {
 
 /** Runs a statement, as far as the batch has not returned. */
 export function runInBatch(execution: Execution, statement: Statement, sql: string): void {
-  const running = execution.get(RUNNING);
+  const noexec = SET_NOEXEC.exec(sql)?.[1];
+  if (noexec !== undefined) return setExecuting(execution, noexec.toUpperCase() === "OFF");
+  const running = execution.get(EXECUTING) && execution.get(RUNNING);
   if (execution.isNested || (running === true && !mayTouchWorkTables(execution, sql))) return statement(execution);
   inFrame(execution, { language: SQLSERVER, text: sql }, (frame) =>
     frame.branch(running, () => {
@@ -82,6 +88,11 @@ export function runInBatch(execution: Execution, statement: Statement, sql: stri
       statement(execution);
     }),
   );
+}
+
+/** On a path that only the server can choose, `SET NOEXEC ON` is a check that is taken to pass. */
+export function setExecuting(execution: Execution, executing: boolean): void {
+  if (executing || !runOf(execution).frame?.lenient) execution.set(EXECUTING, executing);
 }
 
 /** The columns that a trigger's body sets, in whichever table. */

@@ -138,6 +138,8 @@ function constraintBody(draft: Draft, table: Table, definition: ConstraintDefini
         table,
         column: name,
       });
+    if (/^\(*(?:true|false)\)*$/i.test(definition.expression.sql))
+      refuse(execution, "nameInDefault", "SQL Server has no TRUE or FALSE: write 1 or 0.", { table, column: name });
     return { kind, columns: [name] };
   }
   const columns = definition.columns.map((name) => keyColumn(execution, table, name));

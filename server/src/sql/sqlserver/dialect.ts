@@ -1,5 +1,5 @@
 import type { Dialect, Statement } from "../dialect";
-import { beginBatch, compileProcedural, runInBatch } from "../procedural/sqlserver";
+import { beginBatch, compileProcedural, runInBatch, setExecuting } from "../procedural/sqlserver";
 import { Cursor, parseOrRefuse } from "../syntax/cursor";
 import { withOwnNumbers } from "./errors";
 import { splitScript } from "./split";
@@ -13,6 +13,7 @@ export const sqlServerDialect: Dialect = {
   compile: (sql) => (/^go$/i.test(sql) ? beginBatch : (compileSqlcmd(sql, compileForServer) ?? compileForServer(sql))),
   beginFile(execution) {
     beginBatch(execution);
+    setExecuting(execution, true);
     endTransaction(execution);
   },
 };

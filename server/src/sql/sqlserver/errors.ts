@@ -27,6 +27,8 @@ const ERRORS = {
   enforcedDependency: ["dependent-objects", 15336],
   tooManyColumns: ["invalid-definition", 1702],
   typeTooLong: ["invalid-definition", 131],
+  typeTakesNoSize: ["invalid-definition", 2716],
+  nameInDefault: ["invalid-definition", 128],
   noParentKey: ["invalid-definition", 1776],
   incompatibleKey: ["invalid-definition", 1778],
   badKeyType: ["invalid-definition", 1919],

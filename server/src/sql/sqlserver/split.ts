@@ -5,21 +5,21 @@ import { Cursor } from "../syntax/cursor";
 
 /** A line for the client, or the start of something that can hide one. */
 const MARKS =
-  /^[ \t\uFEFF]*(?:(go)(?:[ \t]+\d+)?[ \t;]*(?:--.*|\/\*.*\*\/[ \t]*)?$|(:setvar\b.*)|(?::[a-z]|!!).*)|['"[]|--|\/\*/gim;
+  /^[ \t\uFEFF]*(?:(go)(?:[ \t]+\d+)?[ \t;]*(?:--.*|\/\*.*\*\/[ \t]*)?$|(:(?:setvar|r)\b.*)|(?::[a-z]|!!).*)|['"[]|--|\/\*/gim;
 const CLOSERS: Readonly<Record<string, RegExp>> = { "'": /'/g, '"': /["\n]/g, "[": /\](?!\])|\]\]|\n/g, "--": /$/gm };
 const COMMENT_MARKS = /\/\*|\*\//g;
 /** Each costs a search to the end of the batch. After so many, the rest is taken for one statement. */
 const MOST_UNCLOSED = 20;
 const ROUTINES = ["PROC", "PROCEDURE", "FUNCTION", "TRIGGER"];
 
-/** GO and :setvar are statements of their own, since they change the session. */
+/** GO, :setvar and :r are statements of their own, since they change the session or the schema. */
 export function splitScript(sql: string): Span[] {
   const spans: Span[] = [];
   const unclosed = new Set<string>();
   let batchStart = 0;
   MARKS.lastIndex = 0;
   for (let found; (found = MARKS.exec(sql));) {
-    const [mark, go, setvar] = found;
+    const [mark, go, sqlcmd] = found;
     const after = found.index + mark.length;
     if (mark === "/*" || mark in CLOSERS) {
       const end = unclosed.has(mark) ? undefined : endOfQuoted(sql, mark, after);
@@ -28,7 +28,7 @@ export function splitScript(sql: string): Span[] {
       continue;
     }
     splitBatch(sql, { start: batchStart, end: found.index }, spans);
-    const command = go ?? setvar?.trimEnd();
+    const command = go ?? sqlcmd?.trimEnd();
     const start = after - mark.trimStart().length;
     if (command !== undefined) spans.push({ start, end: start + command.length });
     batchStart = after;

@@ -2,13 +2,15 @@
 import { Map as ImmutableMap } from "immutable";
 import type { Statement } from "../dialect";
 import type { SessionSlot } from "../execution";
+import { UNREAD_SCRIPT } from "../unreadable";
 
 const VARIABLES: SessionSlot<ImmutableMap<string, string>> = { initial: ImmutableMap() };
 const SETVAR = /^:setvar\s+([\w-]+)\s*(?:"((?:[^"]|"")*)"|(\S+))?/i;
 const USE_OF_VARIABLE = /\$\(([\w-]+)\)/g;
 
-/** Undefined for a statement that neither sets nor uses a variable. */
+/** Undefined for a statement in which sqlcmd has no part. */
 export function compileSqlcmd(sql: string, compile: (filled: string) => Statement): Statement | undefined {
+  if (/^:r\b/i.test(sql)) return UNREAD_SCRIPT;
   const [, name, quoted, bare] = SETVAR.exec(sql) ?? [];
   if (name === undefined) return sql.includes("$(") ? filledWhenRun(sql, compile) : undefined;
   const [key, value] = [name.toLowerCase(), quoted?.replaceAll('""', '"') ?? bare];

@@ -1,7 +1,7 @@
 // Tells statements apart by their first words.
 import { useDatabase } from "../ddl/lookup";
 import { failWithAdvice } from "../ddl/names";
-import { NO_EFFECT } from "../ddl/no-effect";
+import { NO_EFFECT, skipQuery } from "../ddl/no-effect";
 import { parseRowChange } from "../ddl/row-changes";
 import { skipCommonTables } from "../ddl/row-syntax";
 import { parseCreateSequence, parseDropSequences } from "../ddl/sequences";
@@ -105,7 +105,7 @@ function parseQueryOrRowChange(cursor: Cursor): Statement {
     return parseRowChange(cursor);
   }
   cursor.skipTo("INTO");
-  return cursor.at("INTO") ? parseSelectInto(cursor) : NO_EFFECT;
+  return cursor.at("INTO") ? parseSelectInto(cursor) : skipQuery(cursor);
 }
 
 function parseObject(cursor: Cursor, parsers: Parsers): Statement {

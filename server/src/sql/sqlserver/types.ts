@@ -66,6 +66,8 @@ export function resolveType(execution: Execution, written: WrittenType): Resolve
       "typeTooLong",
       `${lower} holds at most ${most}; for more, write ${lower.replace(/^(n?)(?:var)?/, "$1var")}(max).`,
     );
+  if (sizes.length > 0 && /^(?:(?:big|small|tiny)?int|bit|date|datetime|uniqueidentifier)$/.test(system ?? ""))
+    refuse(execution, "typeTakesNoSize", `The type ${lower} takes no size.`);
   if (system !== undefined) return { type: system, nullable: lower !== "sysname" && system !== "timestamp" };
   const own = execution.catalog.types.get(keyOf("sqlserver", qualify(execution, name)));
   if (own) return { type: own.baseType ?? lower, nullable: own.notNull !== true };

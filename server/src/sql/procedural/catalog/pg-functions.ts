@@ -3,6 +3,7 @@ import { extensionOfType } from "../../postgres/extensions";
 import { quoteIdentifier } from "../../postgres/names";
 import {
   currentSchema,
+  parseName,
   parseSearchPath,
   resolveIndexOwner,
   resolveSequence,
@@ -40,11 +41,6 @@ export const VERSIONS = new Map([
   ["server_version_num", "170000"],
   ["server_version", "17.0"],
 ]);
-
-function parseName(text: string): QualifiedName {
-  const [name = "", schema = null] = (text.match(/(?:"[^"]*")+|[^."\s]+/g) ?? []).map(unquote).reverse();
-  return { schema, name };
-}
 
 function mayBeHosts(frame: Frame, { schema, name }: QualifiedName): boolean {
   return (

@@ -2,28 +2,12 @@ import { findTable } from "../../../schema/catalog";
 import type { UserType } from "../../../schema/objects";
 import type { Column, QualifiedName } from "../../../schema/table";
 import { extensionOfType } from "../../postgres/extensions";
-import { parseUserType, spellUserType, userTypeOf } from "../../postgres/type-names";
+import { parseUserType, SPELLINGS, spellUserType, userTypeOf } from "../../postgres/type-names";
 import type { Frame } from "../frame";
 import { isKnown, ObjectId, SOMETHING, textOf, UNKNOWN, type Fields, type Value } from "../value";
 import { baseTypeOf, modifiersOf, schemaId } from "./objects";
 import { rowFor, type View, type ViewRow } from "./view";
 
-/** The built-in types whose name in pg_type is not their spelling. */
-const SPELLINGS = new Map([
-  ["int2", "smallint"],
-  ["int4", "integer"],
-  ["int8", "bigint"],
-  ["float4", "real"],
-  ["float8", "double precision"],
-  ["bool", "boolean"],
-  ["varchar", "character varying"],
-  ["bpchar", "character"],
-  ["varbit", "bit varying"],
-  ["time", "time without time zone"],
-  ["timetz", "time with time zone"],
-  ["timestamp", "timestamp without time zone"],
-  ["timestamptz", "timestamp with time zone"],
-]);
 const ALIASES = new Map([
   ["int", "int4"],
   ["decimal", "numeric"],

@@ -1,4 +1,5 @@
 // T-SQL needs no semicolons: a statement ends where a word starts the next one.
+import { nearMiss } from "../../../text/near-miss";
 import type { Cursor } from "../../syntax/cursor";
 
 const STARTERS = new Set(
@@ -62,6 +63,8 @@ function startsStatement(cursor: Cursor, verb: string): boolean {
   const [previous, { key, kind }, next] = [cursor.previous().key, cursor.peek(), cursor.peek(1).key];
   const defines = verb === "CREATE" || verb === "ALTER";
   if (kind === "word" && next === ":") return true;
+  // A misspelt verb must not pass for the end of the statement before.
+  if (kind === "word" && next === "TABLE" && nearMiss(key, ["ALTER", "CREATE", "DROP"]) !== undefined) return true;
   switch (key) {
     case "SELECT":
       return !["UNION", "ALL", "EXCEPT", "INTERSECT", "AS", "FOR"].includes(previous);
@@ -84,6 +87,8 @@ function startsStatement(cursor: Cursor, verb: string): boolean {
     case "DROP":
       return verb !== "ALTER" || DROPPED_OBJECTS.has(next);
     case "IF":
+      // Other databases' CREATE … IF NOT EXISTS is one mistake, not two.
+      if (next === "NOT" && cursor.peek(2).key === "EXISTS") return cursor.peek(3).key === "(";
       return next !== "EXISTS" || cursor.peek(2).key === "(";
     case "FETCH":
       return previous !== "ROWS" && previous !== "ROW";
