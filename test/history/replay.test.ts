@@ -120,6 +120,9 @@ describe("replaying a history", () => {
       "ALTER TABLE orders ALTER note TYPE int USING 1;",
       "ALTER TABLE orders RENAME TO sales;",
       "DROP TABLE orders;",
+      "CREATE TABLE other (id int PRIMARY KEY, a int);",
+      "ALTER TABLE other DROP a;",
+      "UPDATE orders SET note = 'x';",
       "ALTER TABLE orders ADD (",
       "BEGIN;",
       "ROLLBACK;",
@@ -129,16 +132,18 @@ describe("replaying a history", () => {
     const script = fc.array(statement, { maxLength: 4 }).map((statements) => statements.join("\n"));
     const shown = (analysis) =>
       analysis.findings().map(({ code, severity, message, place }) => ({ code, severity, message, place }));
-    const pipeline = { tool: "whaly", warehouse: "bigquery", sync: "incremental" };
+    const pipelines = Object.fromEntries(
+      ["whaly", "ibm-cdc", "dlt", "debezium"].map((tool) => [tool, { tool, warehouse: "bigquery" }]),
+    );
     await fc.assert(
       fc.asyncProperty(fc.array(fc.tuple(fc.nat(3), script, fc.boolean()), { maxLength: 6 }), async (edits) => {
         const { analysis, edit, afresh } = await editable(
-          projectTexts({ migrations: [ORDERS, "", "", ""], applied: 2, pipeline }),
+          projectTexts({ migrations: [ORDERS, "", "", ""], applied: 2, configuration: { pipelines } }),
         );
         analysis.findings();
         for (const [index, text, interrupted] of edits) {
           edit(index, text);
-          analysis.advance(() => interrupted);
+          if (analysis.advance(() => interrupted)) analysis.findings();
         }
         assert.deepEqual(shown(analysis), shown(await afresh()));
       }),

@@ -7,8 +7,8 @@ import type { FileEdit } from "../../text/edit";
 import type { Consequence } from "../consequence";
 import type { PipelineInput } from "../tool";
 import type { Behaviour } from "./behaviour";
-import type { Copies } from "./copies";
 import { liveColumn } from "./copy";
+import type { PendingOutcome } from "./pending";
 import type { Scope } from "./scope";
 import type { Shield } from "./shields";
 
@@ -48,12 +48,17 @@ export function escapesIn(steps: readonly Step[], shields: readonly Shield[]): E
 }
 
 /** The escapes that are still open after the last migration. One in an applied file is reported on its list. */
-export function leaks(input: PipelineInput, scope: Scope, copies: Copies, applied: readonly Escape[]): Consequence[] {
+export function leaks(
+  input: PipelineInput,
+  scope: Scope,
+  outcome: PendingOutcome,
+  applied: readonly Escape[],
+): Consequence[] {
   const final = finalCatalog(input.history);
   const pending = escapesIn(input.history.pending, scope.behaviour.shields ?? []);
   const byColumn = new Map<string, Consequence>();
   for (const escape of [...applied, ...pending]) {
-    const exposed = exposedColumn(scope, copies, final, escape);
+    const exposed = exposedColumn(scope, outcome, final, escape);
     if (exposed) byColumn.set(`${escape.table.id} ${escape.column.id}`, leakOf(input, scope, escape, exposed));
   }
   return [...byColumn.values()];
@@ -86,13 +91,13 @@ function stagingOf({ behaviour }: Scope, { isPastStaging }: Shield): Behaviour["
   return isPastStaging ? undefined : behaviour.staging;
 }
 
-function exposedColumn(scope: Scope, copies: Copies, final: Catalog, escape: Escape): Exposed | undefined {
+function exposedColumn(scope: Scope, outcome: PendingOutcome, final: Catalog, escape: Escape): Exposed | undefined {
   const table = final.tables.get(escape.table.id);
   const column = table?.columns.find(({ id }) => id === escape.column.id);
   if (!table || !column || table.uncertain || table.partition) return undefined;
   const { shields = [], sends } = scope.behaviour;
   const staging = stagingOf(scope, escape.shield);
-  const copy = copies.openLive(table.id);
+  const copy = outcome.liveCopy(table.id);
   const listedAs = copy?.listedAs ?? table;
   const protects = (shield: Shield): boolean =>
     !(staging && shield.isPastStaging) &&

@@ -14,6 +14,10 @@ export class Ledger {
     this.entries.push({ consequence, holds });
   }
 
+  include(other: Ledger): void {
+    for (const entry of other.entries) this.entries.push(entry);
+  }
+
   markStopped(tableId: number, copy: Copy | undefined): void {
     if (!this.stopped.has(tableId)) this.stopped.set(tableId, copy && presented({ ...copy, state: "frozen" }));
   }
@@ -23,7 +27,8 @@ export class Ledger {
     const standing = this.entries.filter(({ holds }) => holds?.() ?? true).map(({ consequence }) => consequence);
     const byClause = new Map<string, Consequence[]>();
     for (const consequence of standing.toSorted((a, b) => RANKS[b.severity] - RANKS[a.severity])) {
-      const clause = JSON.stringify([consequence.at, consequence.table]);
+      const { at, table } = consequence;
+      const clause = `${"setting" in at ? at.setting.join() : `${at.file} ${at.start} ${at.end}`} ${table ?? ""}`;
       const kept = byClause.get(clause) ?? [];
       if (!kept.some((other) => outweighs(other, consequence))) kept.push(consequence);
       byClause.set(clause, kept);

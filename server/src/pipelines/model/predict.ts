@@ -1,17 +1,15 @@
-import { appliedCatalog, finalCatalog, type History } from "../../history/history";
+import type { History } from "../../history/history";
 import type { Table } from "../../schema/table";
 import type { Consequence } from "../consequence";
 import type { DestinationTable } from "../destination";
 import type { PipelineInput, Prediction } from "../tool";
 import { AppliedCopies } from "./applied";
 import { tablesOf } from "./batch";
-import type { Copies } from "./copies";
 import { presented } from "./copy";
 import { escapesIn, leaks, type Escape } from "./leaks";
-import { Ledger } from "./ledger";
-import { playSteps, refresh } from "./play";
+import { PendingPlays, playPending } from "./pending";
 import type { Scope } from "./scope";
-import { requireSinceFound, sinceFrom, sincePositions, type Since } from "./since";
+import { requireSinceFound, sinceFrom, sincePositions } from "./since";
 import type { Stage } from "./sync";
 import { settingRemarks, unmatchedSettings, unmetExpectations, type Expectation } from "./unmatched";
 
@@ -19,6 +17,7 @@ import { settingRemarks, unmatchedSettings, unmetExpectations, type Expectation 
 export interface Baseline {
   readonly scope: Scope;
   readonly copies: AppliedCopies;
+  readonly pending: PendingPlays;
   readonly since: ReadonlyMap<string, number>;
   readonly escapes: readonly Escape[];
   readonly unmet: readonly Expectation[];
@@ -31,6 +30,7 @@ export function baselineOf(scope: Scope, history: History, warehouses: readonly 
   return {
     scope,
     copies: new AppliedCopies(scope, { initial, applied }, sinceFrom(scope, since, applied.length > 0 ? 0 : -1)),
+    pending: new PendingPlays(scope),
     since,
     escapes: escapesIn(applied, scope.behaviour.shields ?? []),
     unmet: unmetExpectations(scope, history),
@@ -39,7 +39,9 @@ export function baselineOf(scope: Scope, history: History, warehouses: readonly 
 }
 
 function tablesInQuestion({ scope, escapes }: Baseline, { pending }: History): Table[] {
-  const touched = pending.flatMap(({ changes }) => changes.flatMap((change) => tablesOf(change, scope.behaviour.touches)));
+  const touched = pending.flatMap(({ changes }) =>
+    changes.flatMap((change) => tablesOf(change, scope.behaviour.touches)),
+  );
   return touched.concat(escapes.map(({ table }) => table));
 }
 
@@ -54,12 +56,12 @@ export function predictFrom(baseline: Baseline, input: PipelineInput): Predictio
   const { history, settings } = input;
   const named = sincePositions(settings, history.pending, history.applied.length);
   requireSinceFound(input, new Map([...baseline.since, ...named]));
-  const playOn = (origin: Copies): Required<Stage> => playPending(scope, origin, history, sinceFrom(scope, named, -1));
 
   prepareFor(baseline, history, () => false);
-  const { copies, ledger } = playOn(baseline.copies.soFar());
+  const outcome = baseline.pending.play(baseline.copies.soFar(), history, named);
+  const { ledger } = outcome;
   for (const consequence of [
-    ...leaks(input, scope, copies, escapes),
+    ...leaks(input, scope, outcome, escapes),
     ...(scope.behaviour.review?.(input, scope) ?? []),
     ...unmatchedSettings(baseline.unmet, history.pending),
     ...baseline.remarks,
@@ -70,17 +72,8 @@ export function predictFrom(baseline: Baseline, input: PipelineInput): Predictio
     run: (["fails", "halts"] as const).find((run) => consequences.some(({ stops }) => stops === run)) ?? "continues",
     consequences,
     before: () => baseline.copies.whole().all().map(presented),
-    after: () => afterStops(playOn(baseline.copies.whole())),
+    after: () => afterStops(playPending(scope, baseline.copies.whole(), history, named)),
   };
-}
-
-function playPending(scope: Scope, origin: Copies, history: History, since: Since): Required<Stage> {
-  const [start, end] = [appliedCatalog(history), finalCatalog(history)];
-  const stage = { scope, copies: origin.fork(), ledger: new Ledger(), start, end };
-  const isFirstLoad = history.applied.length === 0 && start.tables.size === 0;
-  if (isFirstLoad || scope.behaviour.beginsLater?.(end)) refresh(stage, end, () => true);
-  else playSteps(stage, history.pending, history.applied.length, since);
-  return stage;
 }
 
 function forWarehouse(consequence: Consequence, warehouse: string): Consequence {

@@ -2,6 +2,7 @@ import type { Catalog } from "../../schema/catalog";
 import { isStored, primaryKeyOf, type Column, type QualifiedName, type Table } from "../../schema/table";
 import { shapeOf } from "../../schema/type-shape";
 import { tableMatcher } from "../../schema/table-patterns";
+import { memoize } from "../../text/memo";
 import type { TableSettings } from "../tool";
 import type { Behaviour, Setup } from "./behaviour";
 import type { CopiedColumn, Copy, StoredType } from "./copy";
@@ -81,13 +82,13 @@ export class Scope {
   }
 
   /** Where a table of that name is copied to. */
-  placeOf(table: QualifiedName): Pick<Copy, "key" | "name" | "schema"> {
+  readonly placeOf = memoize((table: QualifiedName): Pick<Copy, "key" | "name" | "schema"> => {
     const name = this.behaviour.tableName?.(table) ?? this.setup.warehouse.fold(table.name);
     const { dialect, settings } = this.setup;
     const key = `${table.schema ?? ""}\0${name}`;
     const schema = settings.schema ?? this.behaviour.schemaName?.(table);
     return { key: dialect === "sqlserver" ? key.toLowerCase() : key, name, schema };
-  }
+  });
 
   columnName(column: Column, table: QualifiedName): string {
     return this.behaviour.columnName?.(column.name, table) ?? this.setup.warehouse.fold(column.name);
