@@ -214,9 +214,12 @@ export const TABLES = {
     UPDATE boats SET dock = (SELECT max(id) FROM docks boats WHERE boats.code > '' AND dock > 0)
     DELETE FROM docks WHERE _rowid = 1 AND code LIKE 'a' ORDER BY id LIMIT 1
     INSERT INTO boats SELECT id, NULL FROM docks d ON DUPLICATE KEY UPDATE dock = d.id
+    INSERT INTO boats (id) SELECT SQL_NO_CACHE id FROM docks
+    INSERT INTO boats (id) SELECT DISTINCTROW id FROM docks
     CREATE PROCEDURE p(pier int) UPDATE boats SET dock = pier WHERE pier > 0
     CALL p(1)
-    ! INSERT INTO boats (`,
+    ! INSERT INTO boats (
+    ! SELECT id FROM boats WHERE`,
   "creating, renaming and dropping": `
     CREATE TABLE t (a int) ENGINE InnoDB, DEFAULT CHARACTER SET = 'utf8' COMMENT 'x' ROW_FORMAT = DYNAMIC
     ! CREATE TABLE t (a int)

@@ -170,6 +170,8 @@ export const RULES: Record<string, number> = {
   "ALTER TABLE Docks ADD Draft money IDENTITY": 2749,
   "UPDATE Boats SET Nothing = 1": 207,
   "DELETE FROM Piers": 208,
+  "INSERT Docks SELECT TOP 5 PERCENT Id, Name FROM Boats": 0,
+  "INSERT Docks SELECT NEXT VALUE FOR numbers, Name FROM Boats": 0,
   "UPDATE Boats SET Paid = 1\nALTR TABLE Boats ADD Draft int": 102,
   "SELECT * FROM": 102,
   "UPDATE Boats SET Paid = 1 WHERE Nothing IS NULL": 207,

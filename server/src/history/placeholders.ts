@@ -1,4 +1,5 @@
-import { lastAtMost } from "../text/lines";
+import { escapeForRegExp } from "../sql/wildcards";
+import { fill } from "../text/fill";
 
 export interface Script {
   readonly sql: string;
@@ -17,18 +18,9 @@ export function placeholderFiller(placeholders: Readonly<Record<string, string>>
   values.delete("");
   if (values.size === 0) return (sql) => ({ sql, sourceOffset: (offset) => offset });
   const longestFirst = [...values.keys()].sort((a, b) => b.length - a.length);
-  const pattern = new RegExp(longestFirst.map((token) => token.replace(/\W/g, "\\$&")).join("|"), "g");
-  return (text) => {
-    const ends: number[] = [];
-    const shifts: number[] = [];
-    let by = 0;
-    const sql = text.replace(pattern, (token: string, at: number) => {
-      const value = values.get(token) ?? token;
-      ends.push(at - by + value.length);
-      by += token.length - value.length;
-      shifts.push(by);
-      return value;
-    });
-    return { sql, sourceOffset: (offset) => offset + (shifts[lastAtMost(ends, offset)] ?? 0) };
+  const pattern = new RegExp(longestFirst.map(escapeForRegExp).join("|"), "g");
+  return (original) => {
+    const { text: sql, sourceOffset } = fill(original, pattern, (token) => values.get(token));
+    return { sql, sourceOffset };
   };
 }

@@ -1,5 +1,6 @@
 // Defaults, checks and generated columns are kept as text, with the columns that they read.
 import { findColumn } from "../../schema/catalog";
+import { isReserved } from "../../schema/reserved-words";
 import type { Expression, Table } from "../../schema/table";
 import type { Execution } from "../execution";
 import type { Cursor } from "../syntax/cursor";
@@ -101,6 +102,7 @@ export function bindExpression(execution: Execution, table: Table, written: Writ
 
 /** Whether a statement that reads this name fails unless one of its tables lists such a column. */
 export function mustBeListed({ isNested, catalog }: Execution, name: string): boolean {
+  if (isReserved(catalog.dialect, name)) return false;
   // A MySQL routine's variables have no sigil.
   return (
     !(isNested && catalog.dialect !== "sqlserver") &&

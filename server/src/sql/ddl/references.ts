@@ -1,5 +1,5 @@
-import { dependentsOf, keyOf, type Catalog } from "../../schema/catalog";
-import type { Constraint, Reference, ReferentialAction, Table } from "../../schema/table";
+import { keysReferringTo } from "../../schema/foreign-keys";
+import type { Reference, ReferentialAction, Table } from "../../schema/table";
 import type { Execution } from "../execution";
 import type { ServerError } from "./refusals";
 import type { Cursor } from "../syntax/cursor";
@@ -10,8 +10,6 @@ export interface WrittenReference extends Pick<Reference, "onDelete" | "onUpdate
   readonly table: DottedNameAt;
   readonly columns: readonly NameAt[];
 }
-
-export type ForeignKey = Constraint & { readonly references: Reference };
 
 export function parseNameList(cursor: Cursor): NameAt[] {
   return cursor.parenthesized(() => cursor.list(() => cursor.name("a column name")));
@@ -37,20 +35,6 @@ function parseAction(cursor: Cursor): ReferentialAction {
   if (cursor.accept("CASCADE")) return "cascade";
   if (cursor.dialect !== "sqlserver" && cursor.accept("RESTRICT")) return "restrict";
   return cursor.fail("CASCADE, SET NULL or NO ACTION");
-}
-
-export function foreignKeysOf(table: Table): ForeignKey[] {
-  return table.constraints.filter((constraint): constraint is ForeignKey => constraint.references !== undefined);
-}
-
-/** The foreign keys that point at the table, its own included. */
-export function keysReferringTo(catalog: Catalog, table: Table): { child: Table; key: ForeignKey }[] {
-  const target = keyOf(catalog.dialect, table);
-  return dependentsOf(catalog, table).flatMap((child) =>
-    foreignKeysOf(child)
-      .filter(({ references }) => keyOf(catalog.dialect, references.table) === target)
-      .map((key) => ({ child, key })),
-  );
 }
 
 /** `spared` go in the same statement. */

@@ -1,10 +1,10 @@
 // The server reads all the clauses of ALTER TABLE before it acts: whatever their order, it drops first and adds last.
 import { findTable } from "../../schema/catalog";
+import { foreignKeysOf, keysReferringTo } from "../../schema/foreign-keys";
 import { primaryKeyOf, sameName, type Column, type Constraint, type Index, type Table } from "../../schema/table";
 import type { Span } from "../../text/place";
 import { Draft } from "../ddl/draft";
 import { findMember, qualify, tableToChange, type DottedNameAt } from "../ddl/lookup";
-import { foreignKeysOf, keysReferringTo } from "../ddl/references";
 import { refuseUnknownMember } from "../ddl/refusals";
 import type { Statement } from "../dialect";
 import type { Execution } from "../execution";

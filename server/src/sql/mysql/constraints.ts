@@ -1,10 +1,11 @@
 // Foreign keys and checks, and the names that the server gives them.
 import { findTable, tablesWithMember } from "../../schema/catalog";
+import { foreignKeysOf, keysReferringTo, type ForeignKey } from "../../schema/foreign-keys";
 import { sameName, type Column, type Constraint, type Table } from "../../schema/table";
 import type { Draft } from "../ddl/draft";
 import { bindExpression } from "../ddl/expression";
 import { findMember, lookUpInAnyCase, qualify, requireTable, sameLetters } from "../ddl/lookup";
-import { foreignKeysOf, keysReferringTo, type ForeignKey, type WrittenReference } from "../ddl/references";
+import { type WrittenReference } from "../ddl/references";
 import { renumbered } from "../ddl/refusals";
 import type { Execution } from "../execution";
 import { requireColumn } from "../tables";

@@ -1,7 +1,7 @@
 // Tells statements apart by their first words.
 import { lookUpInAnyCase } from "../ddl/lookup";
 import { parseRowChange } from "../ddl/row-changes";
-import { NO_EFFECT, skipQuery } from "../ddl/no-effect";
+import { NO_EFFECT } from "../ddl/no-effect";
 import { parseCreateSequence, parseDropSequences } from "../ddl/sequences";
 import type { Statement } from "../dialect";
 import type { Cursor } from "../syntax/cursor";
@@ -41,7 +41,6 @@ const ROW_VERBS = ["INSERT", "REPLACE", "UPDATE", "DELETE", "WITH"];
 
 export function parseStatement(cursor: Cursor): Statement {
   if (cursor.atAny(...ROW_VERBS)) return parseRowChange(cursor);
-  if (cursor.at("SELECT")) return skipQuery(cursor);
   if (cursor.atEnd() || cursor.atAny(";", ...OTHER_VERBS)) return NO_EFFECT;
   const parse = VERBS[cursor.peek().key];
   if (!parse) failWithAdvice(cursor, "a statement", [...Object.keys(VERBS), ...ROW_VERBS, ...OTHER_VERBS]);

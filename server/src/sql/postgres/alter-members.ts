@@ -1,12 +1,12 @@
 // The clauses of ALTER TABLE that work on constraints, triggers and the table as a whole.
 import { findTable } from "../../schema/catalog";
+import { keysReferringTo } from "../../schema/foreign-keys";
 import type { Constraint } from "../../schema/table";
 import { dropNotNull, requirePartitionsNotNull } from "./alter-column";
 import { requireNoChildren, type Clause } from "./clause";
 import type { WrittenConstraint } from "./columns";
 import { columnOfNotNull, findConstraint, refuseUnknownConstraint, withWrittenConstraint } from "./constraints";
 import { Removal } from "./dependencies";
-import { keysReferringTo } from "./foreign-keys";
 import { uniqueKeysOf } from "./indexes";
 import { attach, detach, passDown, replacing } from "./inheritance";
 import { relationExists } from "./names";
@@ -127,7 +127,7 @@ export function setLogging({ execution, table, command }: Clause): void {
       table,
     );
   const linked = unlogged
-    ? keysReferringTo(catalog, table).map(({ from }) => from)
+    ? keysReferringTo(catalog, table).map(({ child }) => child)
     : table.constraints.flatMap(({ references }) => (references && findTable(catalog, references.table)) ?? []);
   const clash = linked.find((other) => other.id !== table.id && (other.unlogged ?? false) !== unlogged);
   if (clash)

@@ -1,5 +1,6 @@
 // Dropping things, and with them what depends on them.
 import { dependentsOf, keyOf } from "../../schema/catalog";
+import { keysReferringTo, type IncomingKey } from "../../schema/foreign-keys";
 import type { Routine, Sequence, UserType } from "../../schema/objects";
 import {
   hasOwnIndex,
@@ -14,13 +15,13 @@ import type { Execution } from "../execution";
 import { withColumn } from "../tables";
 import { findConstraint } from "./constraints";
 import { sameUse, signatureOf, usesOf } from "./expressions";
-import { keyBehind, keysReferringTo, type IncomingKey } from "./foreign-keys";
+import { keyBehind } from "./foreign-keys";
 import { columnsOfIndex } from "./indexes";
 import { inheritedCopy, replacing } from "./inheritance";
 import { publicationsListing, unpublish } from "./publications";
 import { refuse, shown } from "./refusals";
 import { childrenOf, familyOf, latest, parentsOf, viewsReading } from "./relations";
-import { elementOf, tablesNaming, tablesWithType } from "./users";
+import { bareTypeOf, tablesNaming, tablesWithType } from "./users";
 import { removeRoutine } from "./routines";
 import { removeSequence, sequencesOwnedBy } from "./sequences";
 import { spellUserType } from "./type-names";
@@ -160,7 +161,7 @@ export class Removal {
   /** The columns, types and routines of one of these types, be it as an array. */
   usersOfTypes(spellings: readonly string[]): void {
     const { execution } = this;
-    const isGone = (type: string): boolean => spellings.includes(elementOf(type));
+    const isGone = (type: string): boolean => spellings.includes(bareTypeOf(type));
     for (const { id, columns } of new Set(spellings.flatMap((spelled) => tablesWithType(execution.catalog, spelled))))
       for (const column of this.doomed.has(id) ? [] : columns) {
         const table = isGone(column.type) ? execution.catalog.tables.get(id) : undefined;
@@ -241,8 +242,8 @@ export class Removal {
       const target = latest(execution, table);
       this.incomingKeys(
         keysReferringTo(execution.catalog, target).filter(
-          ({ from, constraint, references }) =>
-            indexNames.includes(keyBehind(target, references) ?? "") && !(from.id === table.id && isGone(constraint)),
+          ({ child, key }) =>
+            indexNames.includes(keyBehind(target, key.references) ?? "") && !(child.id === table.id && isGone(key)),
         ),
       );
     }
@@ -262,10 +263,10 @@ export class Removal {
   }
 
   private incomingKeys(keys: readonly IncomingKey[]): void {
-    for (const { from, constraint } of keys) {
-      if (this.doomed.has(from.id)) continue;
-      this.needCascade(`the foreign key ${constraint.name} of ${shown(from)}`, from);
-      this.members(from, [constraint]);
+    for (const { child, key } of keys) {
+      if (this.doomed.has(child.id)) continue;
+      this.needCascade(`the foreign key ${key.name} of ${shown(child)}`, child);
+      this.members(child, [key]);
     }
   }
 

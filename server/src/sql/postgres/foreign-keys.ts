@@ -1,13 +1,6 @@
 import type { Constraint as ConstraintNode } from "libpg-query";
-import { dependentsOf, findTable, type Catalog } from "../../schema/catalog";
-import {
-  primaryKeyOf,
-  sameName,
-  type Constraint,
-  type Reference,
-  type ReferentialAction,
-  type Table,
-} from "../../schema/table";
+import { findTable } from "../../schema/catalog";
+import { primaryKeyOf, type Constraint, type Reference, type ReferentialAction, type Table } from "../../schema/table";
 import type { Span } from "../../text/place";
 import type { Execution } from "../execution";
 import { requireColumn } from "../tables";
@@ -124,19 +117,4 @@ export function keyBehind(target: Table, { columns, toPrimaryKey }: Reference): 
 
 export function sameSet(some: readonly string[], others: readonly string[]): boolean {
   return some.length === others.length && some.every((name) => others.includes(name));
-}
-
-export interface IncomingKey {
-  readonly from: Table;
-  readonly constraint: Constraint;
-  readonly references: Reference;
-}
-
-export function keysReferringTo(catalog: Catalog, table: Table): IncomingKey[] {
-  return dependentsOf(catalog, table).flatMap((from) =>
-    from.constraints.flatMap((constraint) => {
-      const { references } = constraint;
-      return references && sameName(references.table, table) ? { from, constraint, references } : [];
-    }),
-  );
 }

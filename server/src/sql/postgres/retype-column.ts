@@ -1,5 +1,6 @@
 // ALTER COLUMN … TYPE.
 import type { ColumnDef, Node } from "libpg-query";
+import { keysReferringTo } from "../../schema/foreign-keys";
 import type { Column, Table } from "../../schema/table";
 import type { Execution } from "../execution";
 import { cannotAssign, cannotCast } from "./casts";
@@ -7,7 +8,7 @@ import { changeColumn, columnOf, forbid, requireNoChildren, requireUntyped, type
 import { collationOf, requireIdentityType } from "./columns";
 import { findConstraint } from "./constraints";
 import { readExpression, rowExpressionType } from "./expressions";
-import { keysReferringTo, requireComparable } from "./foreign-keys";
+import { requireComparable } from "./foreign-keys";
 import { nodeOf, strings } from "./nodes";
 import { publicationsListing } from "./publications";
 import { shown } from "./refusals";
@@ -103,6 +104,6 @@ function requireUnused(clause: Clause, column: Column): void {
 export function recheckKeys({ execution, table, command: { name = "" } }: Clause): void {
   for (const constraint of table.constraints)
     if (constraint.references && constraint.columns.includes(name)) requireComparable(execution, table, constraint);
-  for (const { from, constraint, references } of keysReferringTo(execution.catalog, table))
-    if (references.columns.includes(name)) requireComparable(execution, from, constraint);
+  for (const { child, key } of keysReferringTo(execution.catalog, table))
+    if (key.references.columns.includes(name)) requireComparable(execution, child, key);
 }

@@ -10,12 +10,13 @@ import type {
   UpdateStmt,
 } from "libpg-query";
 import type { RowChange } from "../../schema/change";
+import { keysReferringTo } from "../../schema/foreign-keys";
 import { hasOwnIndex, type Column, type Table } from "../../schema/table";
 import { requireColumn } from "../tables";
 import { cannotAssign, literalFault } from "./casts";
 import { doubtEditedObjects } from "./catalog-writes";
 import { findConstraint, refuseUnknownConstraint } from "./constraints";
-import { keysReferringTo, sameSet } from "./foreign-keys";
+import { sameSet } from "./foreign-keys";
 import { nodeOf, nodesOf, strings } from "./nodes";
 import { requireReplicable } from "./publications";
 import { QueryReader } from "./query";
@@ -241,13 +242,13 @@ export function truncate(context: Context, { relations, behavior }: TruncateStmt
     for (const member of relation.inh ? familyOf(execution.catalog, table) : [table]) emptied.set(member.id, member);
   }
   for (const table of emptied.values()) {
-    for (const { from } of keysReferringTo(execution.catalog, table)) {
-      if (behavior === "DROP_CASCADE") emptied.set(from.id, from);
-      else if (!emptied.has(from.id) && !from.uncertain)
+    for (const { child } of keysReferringTo(execution.catalog, table)) {
+      if (behavior === "DROP_CASCADE") emptied.set(child.id, child);
+      else if (!emptied.has(child.id) && !child.uncertain)
         refuse(
           execution,
           "feature_not_supported",
-          `Cannot truncate ${shown(table)}: ${shown(from)} has a foreign key to it.`,
+          `Cannot truncate ${shown(table)}: ${shown(child)} has a foreign key to it.`,
           table,
         );
     }

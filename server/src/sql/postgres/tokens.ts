@@ -1,5 +1,6 @@
 // Just enough of the server's lexer to find where things end. The parse tree gives only where they start.
 import type { Span } from "../../text/place";
+import { blockCommentEnd } from "../syntax/comments";
 
 export interface Token extends Span {
   /** A quote or a comment that never ends; it then reaches the end of the text. */
@@ -10,7 +11,6 @@ const SPACE = /(?:[ \t\n\r\f\v\uFEFF]+|--[^\n\r]*)?/y;
 const WORD = /[\w\u0080-\uFFFF][\w$\u0080-\uFFFF]*/y;
 const WORD_CHARACTER = /[\w$\u0080-\uFFFF]/;
 const DOLLAR_TAG = /\$(?:[A-Za-z_\u0080-\uFFFF][\w\u0080-\uFFFF]*)?\$/y;
-const COMMENT_MARK = /\/\*|\*\//g;
 const QUOTE_OR_ESCAPE = /\\[^]|'/g;
 const PAREN_OR_QUOTE = /[()'"$]|--|\/\*/g;
 
@@ -87,15 +87,6 @@ function isInsideName(sql: string, at: number): boolean {
   let before = at - 1;
   while (/\d/.test(sql[before] ?? " ")) before--;
   return WORD_CHARACTER.test(sql[before] ?? " ");
-}
-
-function blockCommentEnd(sql: string, at: number): number {
-  COMMENT_MARK.lastIndex = at + 2;
-  for (let depth = 1, match; (match = COMMENT_MARK.exec(sql));) {
-    depth += match[0] === "/*" ? 1 : -1;
-    if (depth === 0) return COMMENT_MARK.lastIndex;
-  }
-  return -1;
 }
 
 /** Reports the depth after each parenthesis from `from` on. Returns the offset after the one where `stop` says so, or -1. */

@@ -4,13 +4,13 @@ import { tableIndex } from "../../schema/table-index";
 import { usesOf } from "./expressions";
 
 /** Without its modifiers and array brackets. */
-export const elementOf = (spelled: string): string => spelled.replace(/(?:\([^"]*\))?(?:\[\])*$/, "");
+export const bareTypeOf = (spelled: string): string => spelled.replace(/(?:\([^"]*\))?(?:\[\])*$/, "");
 
-/** The tables with a column, or a default, of a type that `elementOf` spells so. */
+/** The tables with a column, or a default, of a type that `bareTypeOf` spells so. */
 export const tablesWithType = tableIndex({
   fields: ["columns"],
   keysOf: ({ columns }) =>
-    [...new Set(columns.flatMap(({ type, default: value }) => [type, value?.type ?? type]))].map(elementOf),
+    [...new Set(columns.flatMap(({ type, default: value }) => [type, value?.type ?? type]))].map(bareTypeOf),
 });
 
 const byUsedName = tableIndex({

@@ -1,4 +1,4 @@
-import type { DialectName } from "../../schema/dialect-name";
+import { isMysqlFamily, type DialectName } from "../../schema/dialect-name";
 import type { Execution, SessionSlot, State } from "../execution";
 import { Refusal } from "../refusal";
 import type { Program } from "./language";
@@ -52,7 +52,7 @@ export class Frame {
   }
 
   get isMysql(): boolean {
-    return this.dialect === "mysql" || this.dialect === "mariadb";
+    return isMysqlFamily(this.dialect);
   }
 
   /** The server may not take the current path of this frame. */

@@ -1,9 +1,9 @@
 // ALTER COLUMN and DROP COLUMN. Unlike other servers, this one drops and rebuilds nothing on the user's behalf.
+import { keysReferringTo } from "../../schema/foreign-keys";
 import type { Column, Constraint, Table } from "../../schema/table";
 import type { Draft } from "../ddl/draft";
 import { reads } from "../ddl/expression";
 import { findMember } from "../ddl/lookup";
-import { keysReferringTo } from "../ddl/references";
 import { renumbered } from "../ddl/refusals";
 import { baseOf, lengthOf } from "../ddl/type-text";
 import type { Execution } from "../execution";

@@ -1,9 +1,9 @@
+import { keysReferringTo } from "../../schema/foreign-keys";
 import { hasOwnIndex, type Column, type Table } from "../../schema/table";
 import { Draft } from "../ddl/draft";
 import { bindExpression } from "../ddl/expression";
 import { findMember, tableToChange, type DottedNameAt } from "../ddl/lookup";
 import { dottedName, identifier } from "../ddl/names";
-import { keysReferringTo } from "../ddl/references";
 import { refuseUnknownMember, renumbered } from "../ddl/refusals";
 import type { Statement } from "../dialect";
 import type { Execution } from "../execution";

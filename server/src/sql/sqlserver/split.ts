@@ -1,13 +1,13 @@
 // Cuts a script into batches at GO, as sqlcmd does, and each batch into statements.
 import type { Span } from "../../text/place";
 import { skipStatement } from "../procedural/sqlserver";
+import { blockCommentEnd } from "../syntax/comments";
 import { Cursor } from "../syntax/cursor";
 
 /** A line for the client, or the start of something that can hide one. */
 const MARKS =
   /^[ \t\uFEFF]*(?:(go)(?:[ \t]+\d+)?[ \t;]*(?:--.*|\/\*.*\*\/[ \t]*)?$|(:(?:setvar|r)\b.*)|(?::[a-z]|!!).*)|['"[]|--|\/\*/gim;
 const CLOSERS: Readonly<Record<string, RegExp>> = { "'": /'/g, '"': /["\n]/g, "[": /\](?!\])|\]\]|\n/g, "--": /$/gm };
-const COMMENT_MARKS = /\/\*|\*\//g;
 /** Each costs a search to the end of the batch. After so many, the rest is taken for one statement. */
 const MOST_UNCLOSED = 20;
 const ROUTINES = ["PROC", "PROCEDURE", "FUNCTION", "TRIGGER"];
@@ -22,9 +22,9 @@ export function splitScript(sql: string): Span[] {
     const [mark, go, sqlcmd] = found;
     const after = found.index + mark.length;
     if (mark === "/*" || mark in CLOSERS) {
-      const end = unclosed.has(mark) ? undefined : endOfQuoted(sql, mark, after);
-      if (end === undefined) unclosed.add(mark);
-      MARKS.lastIndex = end ?? after;
+      const end = unclosed.has(mark) ? -1 : endOfQuoted(sql, mark, found.index);
+      if (end < 0) unclosed.add(mark);
+      MARKS.lastIndex = Math.max(end, after);
       continue;
     }
     splitBatch(sql, { start: batchStart, end: found.index }, spans);
@@ -37,16 +37,13 @@ export function splitScript(sql: string): Span[] {
   return spans;
 }
 
-function endOfQuoted(sql: string, mark: string, from: number): number | undefined {
-  const closer = CLOSERS[mark] ?? COMMENT_MARKS;
-  closer.lastIndex = from;
-  for (let depth = 1; depth > 0;) {
-    const found = closer.exec(sql)?.[0];
-    if (found === undefined) return undefined;
-    if (found === "/*") depth++;
-    else if (found !== "]]") depth--;
-  }
-  return closer.lastIndex;
+/** The offset after the quote or comment that opens at `at`, or -1 if it never closes. */
+function endOfQuoted(sql: string, mark: string, at: number): number {
+  const closer = CLOSERS[mark];
+  if (!closer) return blockCommentEnd(sql, at);
+  closer.lastIndex = at + mark.length;
+  for (let found; (found = closer.exec(sql));) if (found[0] !== "]]") return closer.lastIndex;
+  return -1;
 }
 
 function splitBatch(sql: string, batch: Span, spans: Span[]): void {

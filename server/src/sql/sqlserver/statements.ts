@@ -1,12 +1,13 @@
 // Tells statements apart by their first words.
 import { useDatabase } from "../ddl/lookup";
 import { failWithAdvice } from "../ddl/names";
-import { NO_EFFECT, skipQuery } from "../ddl/no-effect";
+import { NO_EFFECT } from "../ddl/no-effect";
 import { parseRowChange } from "../ddl/row-changes";
 import { skipCommonTables } from "../ddl/row-syntax";
 import { parseCreateSequence, parseDropSequences } from "../ddl/sequences";
 import type { Statement } from "../dialect";
 import type { Cursor } from "../syntax/cursor";
+import { requireFinished } from "../syntax/query";
 import { parseAlterTable } from "./alter-table";
 import { parseCreateIndex, parseDropIndexes } from "./indexes";
 import {
@@ -105,7 +106,9 @@ function parseQueryOrRowChange(cursor: Cursor): Statement {
     return parseRowChange(cursor);
   }
   cursor.skipTo("INTO");
-  return cursor.at("INTO") ? parseSelectInto(cursor) : skipQuery(cursor);
+  if (cursor.at("INTO")) return parseSelectInto(cursor);
+  requireFinished(cursor);
+  return NO_EFFECT;
 }
 
 function parseObject(cursor: Cursor, parsers: Parsers): Statement {

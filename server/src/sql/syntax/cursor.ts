@@ -1,4 +1,4 @@
-import type { DialectName } from "../../schema/dialect-name";
+import { isMysqlFamily, type DialectName } from "../../schema/dialect-name";
 import type { Span } from "../../text/place";
 import type { Statement } from "../dialect";
 import type { NameAt } from "../tables";
@@ -49,7 +49,7 @@ export class Cursor {
   }
 
   get isMysql(): boolean {
-    return this.dialect === "mysql" || this.dialect === "mariadb";
+    return isMysqlFamily(this.dialect);
   }
 
   peek(ahead = 0): Token {

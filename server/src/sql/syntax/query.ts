@@ -20,9 +20,17 @@ const NOT_AN_ALIAS = new Set(
   `FROM WHERE GROUP HAVING ORDER LIMIT OFFSET FETCH FOR UNION EXCEPT INTERSECT INTO WINDOW ON USING JOIN INNER LEFT RIGHT
    FULL CROSS OUTER NATURAL STRAIGHT_JOIN WITH OPTION LOCK USE FORCE IGNORE`.split(/\s+/),
 );
+const MYSQL_HINT = /^(?:HIGH_PRIORITY|STRAIGHT_JOIN|SQL_(?:(?:NO_)?CACHE|\w+_RESULT|CALC_FOUND_ROWS))$/;
+const NEVER_LAST = ["SELECT", "FROM", "JOIN", "ON", "WHERE", "AND", "OR", "BY", ",", "="];
 
 export function atQuery(cursor: Cursor, ahead = 0): boolean {
   return ["SELECT", "WITH", "VALUES"].includes(cursor.peek(ahead).key);
+}
+
+/** For a query that was skipped, not parsed: a half-typed one shows by its last word. */
+export function requireFinished(cursor: Cursor): void {
+  const { key, start } = cursor.previous();
+  if (NEVER_LAST.includes(key) && cursor.text[start - 1] !== ".") cursor.fail("the rest of the query");
 }
 
 export function parseQuery(cursor: Cursor): Query {
@@ -100,6 +108,7 @@ function parseSelect(cursor: Cursor): Select {
   const distinct = cursor.accept("DISTINCT", "ON")
     ? cursor.parenthesized(() => cursor.list(() => parseExpression(cursor)))
     : cursor.acceptAny("DISTINCT", "ALL") === "DISTINCT";
+  while (cursor.isMysql && MYSQL_HINT.test(cursor.peek().key)) cursor.next();
   const limit = cursor.dialect === "sqlserver" && cursor.accept("TOP") ? parsePrimary(cursor) : undefined;
   const items = cursor.at("FROM") ? [] : cursor.list(() => parseItem(cursor));
   const from = cursor.accept("FROM") && !(cursor.isMysql && cursor.accept("DUAL")) ? parseSources(cursor) : [];

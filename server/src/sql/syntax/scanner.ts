@@ -1,5 +1,6 @@
 import type { DialectName } from "../../schema/dialect-name";
 import type { Span } from "../../text/place";
+import { blockCommentEnd } from "./comments";
 
 export interface Token extends Span {
   /** "quoted" is a quoted name. "unterminated" is the opening mark of a string, name or comment that never closes. */
@@ -46,7 +47,6 @@ const LINE = /[^\r\n]*/y;
 const NUMBER = /0x[\da-f]+|(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:e[-+]?\d+)?/iy;
 const DOLLAR_QUOTE = /\$(?:[A-Za-z_\u0080-\uffff][\w\u0080-\uffff]*)?\$/y;
 const EXECUTABLE_COMMENT = /\/\*(M?)!(\d{5,6})?/y;
-const COMMENT_MARK = /\/\*|\*\//g;
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", b: "\b", 0: "\0" };
 const MYSQL_VERSION = 80499;
 
@@ -155,17 +155,9 @@ export class Scanner {
   }
 
   private skipBlockComment(): boolean {
-    if (this.unclosed?.has("/*")) return false;
-    COMMENT_MARK.lastIndex = this.offset + 2;
-    for (let depth = 1; depth > 0;) {
-      const mark = COMMENT_MARK.exec(this.text)?.[0];
-      if (mark === undefined) return false;
-      if (mark === "*/") depth--;
-      else if (this.isMysql) COMMENT_MARK.lastIndex--;
-      else depth++;
-    }
-    this.offset = COMMENT_MARK.lastIndex;
-    return true;
+    const end = this.unclosed?.has("/*") ? -1 : blockCommentEnd(this.text, this.offset, !this.isMysql);
+    if (end >= 0) this.offset = end;
+    return end >= 0;
   }
 
   private quoted(kind: "string" | "quoted", opening: number, backslashes: boolean): Token {

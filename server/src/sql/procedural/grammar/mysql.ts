@@ -1,7 +1,7 @@
 import { call, literal, type Expression } from "../../syntax/ast";
 import type { Cursor } from "../../syntax/cursor";
 import { parseCall } from "../../syntax/primary";
-import { atQuery } from "../../syntax/query";
+import { atQuery, requireFinished } from "../../syntax/query";
 import { NOTHING, type Action, type Block, type Handler, type Step } from "../steps";
 import {
   blankedOut,
@@ -224,6 +224,7 @@ export class MysqlGrammar {
     const into = cursor.accept("INTO") ? cursor.list(() => this.target()) : [];
     const clause = into.length > 0 ? cursor.spanFrom(intoStart) : { start, end: start };
     textUpTo(cursor);
+    requireFinished(cursor);
     const sql = blankedOut(cursor, cursor.spanFrom(start), clause);
     return writes ? { kind: "sql", sql, into } : selecting(readQuery(cursor.dialect, sql), into);
   }
