@@ -103,7 +103,7 @@ function tableHtml(
     <table>
       <caption>
         ${name} ${frozen ? html`<span class="verdict warning">frozen</span>` : ""}
-        ${omittedColumns > 0 ? html`<span class="quiet">+${omittedColumns} ${omittedColumns === 1 ? "column" : "columns"}</span>` : ""}
+        ${omittedColumns > 0 ? html`<span class="quiet">${omittedColumns} ${omittedColumns === 1 ? "column" : "columns"} not shown</span>` : ""}
       </caption>
       <tr>
         <td></td>

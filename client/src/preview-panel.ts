@@ -34,7 +34,9 @@ export class PreviewPanel implements Disposable {
 
   /** Turns to the file if it is a migration, and otherwise stays with the last one. */
   private async follow(uri: string | undefined): Promise<void> {
-    const inFolder = this.server.status?.sources.some(({ folder }) => folder && activeUri()?.startsWith(folder));
+    const inFolder = this.server.status?.sources.some(
+      ({ folder }) => folder && activeUri()?.startsWith(folder.replace(/\/?$/, "/")),
+    );
     void commands.executeCommand("setContext", "schemaDrift.inMigration", inFolder);
     if (!this.panel) return;
     let preview = uri === undefined ? null : await this.server.client.sendRequest(previewRequest, { uri });

@@ -39,6 +39,14 @@ describe("the name under the cursor", () => {
     ["DROP TABLE users; SELECT FROM us|ers", undefined],
     ["SELECT 'or|ders' FROM orders", undefined],
     ["-- or|ders", undefined],
+    ["SET search_path TO billing, public;\nSELECT FROM or|ders", "billing.orders"],
+    ["SET search_path = billing; RESET search_path; ALTER TABLE or|ders ADD x int", "public.orders"],
+    ["SELECT set_config('search_path', 'billing', false); ALTER TABLE orders DROP num|ber", "billing.orders.number"],
+    ["CREATE SCHEMA old; CREATE TABLE old.users AS SELECT id FROM us|ers", "public.users"],
+    ["ALTER TABLE users ADD\nALTER TABLE orders DROP i|d;", "public.orders.id"],
+    ["SELECT E'it\\'s', '\\'; DROP TABLE us|ers", "public.users"],
+    ["# don't\nSELECT 'it\\'s'; DROP TABLE or|ders", "orders", "mysql"],
+    ["CREATE TABLE Carts (Id int)\r\nGO\r\nUPDATE Orders SET I|d = 1", "dbo.Orders.Id", "sqlserver"],
     ["ALTER TABLE orders DROP `net t|otal`", "orders.net total", "mysql"],
     ["ALTER TABLE [dbo].[orders] DROP COLUMN [net t|otal]", "dbo.Orders.Net Total", "sqlserver"],
   ])
@@ -86,6 +94,8 @@ describe("completion", () => {
   for (const [marked, expected] of Object.entries({
     "ALTER TABLE |": "users orders billing.orders",
     "ALTER TABLE billing.|": "orders",
+    "SET search_path = billing;\nALTER TABLE |": "public.users public.orders orders",
+    "UPDATE users SET |\nALTER TABLE orders ADD x int;": "id orders users orders billing.orders mood",
     "ALTER TABLE orders DROP |": 'id user_id "Total" users orders billing.orders mood',
     "SELECT u.| FROM users u": "id orders",
     'SELECT orders."|" FROM orders': '"id" "user_id" "Total"',

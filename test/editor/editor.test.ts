@@ -10,6 +10,11 @@ import { PASSWORD, PENDING, shopWithStaging } from "./shop";
 
 const RETYPE = "ALTER TABLE orders ALTER amount_eur TYPE text";
 
+const filesIn = (folder) =>
+  readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => join(parentPath, name));
+
 describe("the extension in VS Code", function () {
   this.timeout(300_000);
   let editor, page, shop, original;
@@ -19,10 +24,7 @@ describe("the extension in VS Code", function () {
   const alarmGoes = (pattern) => until(async () => !(await hasAlarm(pattern)), `no alarm like ${pattern}`);
   const shows = (view, text) => editor.row(view, text).waitFor();
   const notice = (text) => page.locator(".notification-toast", { hasText: text });
-  const fileNames = () =>
-    readdirSync(shop.folder, { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile())
-      .map(({ parentPath, name }) => relative(shop.folder, join(parentPath, name)));
+  const fileNames = () => filesIn(shop.folder).map((path) => relative(shop.folder, path));
   const texts = () => Promise.all(Object.keys(original).map(editor.textOf));
 
   async function retype(text) {
@@ -121,6 +123,7 @@ describe("the extension in VS Code", function () {
 
     it("opens a code's page", async () => {
       await editor.open(PENDING, "amount_eur");
+      await alarmComes(/^column-split: Whaly/);
       await editor.command("editor.action.showHover");
       await page.locator(".monaco-hover a", { hasText: "column-split" }).click();
       await editor.webview.getByRole("heading", { name: "column-split" }).waitFor();
@@ -128,7 +131,8 @@ describe("the extension in VS Code", function () {
 
     it("opens the preview from the lens, and the preview follows, with names as text", async () => {
       await editor.open(PENDING);
-      await page.locator(".codelens-decoration a", { hasText: "masked-copy halts" }).click();
+      const lens = page.locator(".codelens-decoration a", { hasText: "masked-copy halts" });
+      await editor.clickUntil(lens, () => page.getByRole("tab", { name: "Warehouse Preview" }).isVisible());
       const analytics = editor.webview.getByRole("region", { name: "analytics" });
       await eventually(async () =>
         assert.match(await analytics.innerText(), /Old row\s+value\s+value\s+NULL\s+New row\s+value\s+NULL\s+value/),
@@ -171,8 +175,10 @@ describe("the extension in VS Code", function () {
     after(() => editor.command("schemaDrift.historyByMigration"));
 
     it("opens a change's clause, and a migration's changes in the diff editor", async () => {
-      await editor.row("History", "Retype orders.amount_eur").click();
-      await until(async () => (await editor.active())?.selected === "ALTER amount_eur TYPE text");
+      await editor.clickUntil(
+        editor.row("History", "Retype orders.amount_eur"),
+        async () => (await editor.active())?.selected === "ALTER amount_eur TYPE text",
+      );
       await editor.rowAction("History", "V12__checkout_redesign", "Show Schema Changes", editor.diffEditor);
       await eventually(async () =>
         assert.match((await editor.diff()).join("\0"), /amount_eur numeric[^]*\0[^]*amount_eur text/),
@@ -197,8 +203,9 @@ describe("the extension in VS Code", function () {
       await shows("History", /deliveries\s*was shipments/);
       await editor.start("schemaDrift.search");
       await editor.answer("Search the history", "orders.amount");
-      await editor.row("History", "Rename amount → amount_eur").click();
-      await until(async () => (await editor.active())?.path.endsWith("V5__amount_in_euros.sql"));
+      await editor.clickUntil(editor.row("History", "Rename amount → amount_eur"), async () =>
+        (await editor.active())?.path.endsWith("V5__amount_in_euros.sql"),
+      );
       await editor.command("schemaDrift.clearSearch");
       await shows("History", "customers");
     });
@@ -207,14 +214,14 @@ describe("the extension in VS Code", function () {
       const tables = Array.from({ length: 120 }, (_, at) => `CREATE TABLE zone_${at + 100} (id int);`);
       writeFiles(shop.folder, { [PENDING]: tables.join("\n") });
       await editor.command("schemaDrift.search", "zone_");
-      await editor.row("History", "zone_100").click();
-      for (const last of [/Show more\s*20 left/, "zone_219"]) {
-        await until(async () => {
-          await editor.pane("History").getByRole("tree").press("End");
-          return editor.row("History", last).isVisible();
-        });
-        await editor.row("History", last).click();
-      }
+      await shows("History", "zone_100");
+      const [more, last] = [editor.row("History", /Show more\s*20 left/), editor.row("History", "zone_219")];
+      const endsWith = async (row) => {
+        await editor.pane("History").getByRole("tree").press("End");
+        return row.isVisible();
+      };
+      await until(() => endsWith(more));
+      await editor.clickUntil(more, () => endsWith(last));
     });
   });
 
@@ -299,11 +306,11 @@ describe("the extension in VS Code", function () {
       await editor.answer("The database's URL", shop.url.replace("reader@", `reader:${PASSWORD}@`));
       await editor.answer("A name for the connection", "mine");
       await shows("Drift", /mine\s*no drift/);
-      for (const folder of [shop.folder, editor.profile])
-        for (const entry of readdirSync(folder, { recursive: true, withFileTypes: true }).filter((each) =>
-          each.isFile(),
-        ))
-          assert.ok(!readFileSync(join(entry.parentPath, entry.name)).includes(PASSWORD), entry.name);
+      // VS Code may delete a file of its own between the listing and the reading.
+      const leaks = await until(() =>
+        [shop.folder, editor.profile].flatMap(filesIn).filter((path) => readFileSync(path).includes(PASSWORD)),
+      );
+      assert.deepEqual(leaks, []);
       await editor.start("schemaDrift.removeConnection");
       await editor.pick("mine");
       await editor.row("Drift", "mine").waitFor({ state: "detached" });

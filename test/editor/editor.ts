@@ -110,7 +110,15 @@ export async function openEditor(folder: string, settings = {}) {
       await page.keyboard.press("Enter");
     },
 
-    /** Clicks until `outcome` shows: VS Code drops a click on a row that it is redrawing. */
+    /** VS Code drops a click on a row or a lens that it is redrawing. */
+    clickUntil: (target, isDone) =>
+      until(async () => {
+        if (await isDone()) return true;
+        await target.click({ timeout: 5000 });
+        return until(isDone, "the click to have an effect", 5000);
+      }),
+
+    /** Clicks a row's button until `outcome` shows. */
     rowAction: (view, text, action, outcome = quickInput) =>
       until(async () => {
         if (await outcome.isVisible()) return true;
@@ -120,10 +128,11 @@ export async function openEditor(folder: string, settings = {}) {
         return true;
       }),
 
-    async expand(view, text) {
-      if ((await row(view, text).getAttribute("aria-expanded")) === "false")
-        await row(view, text).locator(".monaco-tl-twistie").click();
-    },
+    expand: (view, text) =>
+      editor.clickUntil(
+        row(view, text).locator(".monaco-tl-twistie"),
+        async () => (await row(view, text).getAttribute("aria-expanded")) === "true",
+      ),
 
     configure: (key, value) =>
       run((vscode, key, value) => vscode.workspace.getConfiguration().update(key, value, true), key, value),

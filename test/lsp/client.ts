@@ -10,8 +10,8 @@ import { URI } from "vscode-uri";
 import { CLI } from "../support/cli";
 
 /** Polls until `probe` returns something truthy and throws nothing. The wait is long only on a busy machine. */
-export async function until(probe, what = String(probe)) {
-  const deadline = Date.now() + Number(process.env.PATIENCE_MS ?? 90_000);
+export async function until(probe, what = String(probe), patience = Number(process.env.PATIENCE_MS ?? 90_000)) {
+  const deadline = Date.now() + patience;
   for (;;) {
     let failure = new Error(`Timed out waiting for ${what}`);
     try {
@@ -30,10 +30,10 @@ export const eventually = (check) => until(async () => (await check(), true));
 
 export const folderOf = (root: string) => ({ uri: URI.file(root).toString(), name: basename(root) });
 
-/** Files are named relative to the first root. `command` starts another language server in place of ours. */
+/** Files are named relative to the first root. `initialize` overrides that request's parameters, and `command` starts another language server in place of ours. */
 export async function startClient(
   roots: string | string[],
-  { capabilities = {}, options = {}, env = {}, command = [process.execPath, CLI, "lsp"] } = {},
+  { capabilities = {}, options = {}, env = {}, initialize = {}, command = [process.execPath, CLI, "lsp"] } = {},
 ) {
   const [root] = [roots].flat();
   const child = spawn(command[0], command.slice(1), {
@@ -47,6 +47,7 @@ export async function startClient(
   const uriOf = (file) => URI.file(join(root, file)).toString();
   const client = {
     pid: child.pid,
+    exitCode: once(child, "exit").then(([code]) => code),
     connection,
     uriOf,
     /** All that the server has sent unasked, in order. */
@@ -88,7 +89,7 @@ export async function startClient(
 
     async stop() {
       await client.request("shutdown");
-      await Promise.all([once(child, "exit"), client.notify("exit")]);
+      await Promise.all([client.exitCode, client.notify("exit")]);
     },
   };
   function answer(file) {
@@ -113,6 +114,7 @@ export async function startClient(
     workspaceFolders: [roots].flat().map(folderOf),
     initializationOptions: options,
     capabilities,
+    ...initialize,
   });
   await client.notify("initialized", {});
   return { ...client, offered };

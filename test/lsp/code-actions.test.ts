@@ -7,6 +7,7 @@ import { eventually } from "./client";
 import { ORDERS, RETYPE, SECOND, servers, WHALY } from "./project";
 
 const LAZY = { capabilities: { textDocument: { codeAction: { resolveSupport: { properties: ["edit"] } } } } };
+const VERSIONED = { capabilities: { workspace: { workspaceEdit: { documentChanges: true } } } };
 const SLIPS = "CREATE INDEX ON orders (nite);";
 
 const actionsOn = (client, { range }) =>
@@ -32,7 +33,7 @@ describe("code actions", () => {
   const { project } = servers();
 
   it("edit the version of the document that they were made for", async () => {
-    const client = await project({ migrations: [ORDERS, ""] });
+    const client = await project({ migrations: [ORDERS, ""] }, VERSIONED);
     await client.open(SECOND);
     const [error] = await client.edit(SECOND, `-- 😀\r\n${SLIPS}`);
     const [action] = await actionsOn(client, error);
@@ -43,6 +44,15 @@ describe("code actions", () => {
       await actionsOn(client, { range: { start: { line: 0, character: 0 }, end: { line: 0, character: 1 } } }),
       [],
     );
+  });
+
+  it("are plain changes for a client that knows no versions", async () => {
+    const client = await project({ migrations: [ORDERS, SLIPS] });
+    const [error] = await client.open(SECOND);
+    const [{ edit }] = await actionsOn(client, error);
+    assert.deepEqual(Object.keys(edit), ["changes"]);
+    const fixed = TextDocument.applyEdits(client.document(SECOND), edit.changes[client.uriOf(SECOND)]);
+    assert.equal(fixed, "CREATE INDEX ON orders (note);");
   });
 
   it("put the preferred fix first, and its new script answers the warning", async () => {

@@ -54,6 +54,23 @@ describe("live databases in the editor", () => {
       await client.codesBecome(FIRST);
     }));
 
+  it("the Drift view names the last migration that the database has applied", () =>
+    withDatabase("postgres", async (url) => {
+      await query(url, `${ORDERS} CREATE TABLE schema_migrations (version bigint PRIMARY KEY, dirty boolean NOT NULL)`);
+      await query(url, "INSERT INTO schema_migrations VALUES (1, false)");
+      const root = temporaryFolder({
+        "migrations/1_orders.up.sql": ORDERS,
+        "migrations/2_retype.up.sql": RETYPE,
+        "schema-drift.yaml": `sources:\n  app:\n    migrations: migrations\n    runner: golang-migrate\n    connections:\n      staging: ${url}\n`,
+      });
+      const client = await start(root, { options: { connections: ["staging"] } });
+      await eventually(async () => {
+        const [{ key, description }] = await client.rows("drift");
+        assert.match(description, /^no drift · checked /);
+        assert.deepEqual(await client.labels("drift", [key]), ["1_orders | last applied"]);
+      });
+    }));
+
   it("a change made while the editor was closed joins the history", () =>
     withDatabase("postgres", async (url) => {
       await query(url, ORDERS);

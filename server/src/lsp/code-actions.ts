@@ -14,7 +14,7 @@ import { diagnosticOf } from "./diagnostics";
 import type { Root } from "./root";
 import type { FileContext, Session } from "./session";
 import { isAlarm } from "./snapshot";
-import { workspaceEditOf } from "./workspace-edit";
+import { withoutVersions, workspaceEditOf } from "./workspace-edit";
 
 /** Finds a fix again when its action is resolved. Without `finding`, it is "Fix all". */
 interface ActionData {
@@ -66,7 +66,9 @@ export async function resolveCodeAction(session: Session, action: CodeAction): P
     const other = edits.find(({ kind }) => kind === "create") ?? edits.find(({ file }) => file !== context.file);
     const shown = session.options.extension && other ? [context.root.documents.uriOf(other.file)] : undefined;
     const command = shown && { title: "Show the edit", command: COMMANDS.showFile, arguments: shown };
-    return { ...action, edit: workspaceEditOf(context.root, edits), command };
+    const edit = workspaceEditOf(context.root, edits);
+    const hasVersions = session.capabilities.workspace?.workspaceEdit?.documentChanges === true;
+    return { ...action, edit: hasVersions ? edit : withoutVersions(edit), command };
   } catch (error) {
     throw error instanceof InputError ? new ResponseError(LSPErrorCodes.RequestFailed, error.message) : error;
   }

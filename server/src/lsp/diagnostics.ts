@@ -1,4 +1,5 @@
 import { DiagnosticSeverity, type Connection, type Diagnostic } from "vscode-languageserver";
+import { URI } from "vscode-uri";
 import type { Finding } from "../findings/finding";
 import type { Documents } from "./documents";
 
@@ -27,7 +28,7 @@ export function diagnosticOf(documents: Documents, { code, severity, message, pl
 
 /** Sends one folder's diagnostics, and remembers them so as to send only what changes. */
 export class Diagnostics {
-  private readonly sent = new Map<string, string>();
+  private readonly sent = new Map<string, { uri: string; print: string }>();
 
   constructor(
     private readonly connection: Connection,
@@ -47,11 +48,14 @@ export class Diagnostics {
 
   publish(file: string, findings: readonly Finding[], always: boolean): void {
     const diagnostics = findings.map((finding) => diagnosticOf(this.documents, finding));
-    const print = JSON.stringify(diagnostics);
-    if (!always && print === this.sent.get(file)) return;
-    if (diagnostics.length > 0) this.sent.set(file, print);
+    const [uri, print, last] = [this.documents.uriOf(file), JSON.stringify(diagnostics), this.sent.get(file)];
+    if (!always && print === last?.print && uri === last.uri) return;
+    // Behind a link, a file has one path while it is open and another while it is not.
+    if (last && uri !== last.uri && URI.parse(uri).fsPath !== URI.parse(last.uri).fsPath)
+      void this.connection.sendDiagnostics({ uri: last.uri, diagnostics: [] });
+    if (diagnostics.length > 0) this.sent.set(file, { uri, print });
     else this.sent.delete(file);
     const version = this.documents.open.get(file)?.version;
-    void this.connection.sendDiagnostics({ uri: this.documents.uriOf(file), version, diagnostics });
+    void this.connection.sendDiagnostics({ uri, version, diagnostics });
   }
 }

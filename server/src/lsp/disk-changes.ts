@@ -50,12 +50,10 @@ export class DiskChanges {
     this.ownWatchers?.watchOnly(new Map());
   }
 
-  private noteEverything(): void {
-    this.everything = true;
-    this.timer ??= setTimeout(() => this.flush(), QUIET_MS);
-  }
-
-  private flush(): void {
+  /** Reports at once what has been gathered. */
+  flush(): void {
+    if (!this.timer) return;
+    clearTimeout(this.timer);
     const { consulted, files } = this.workspace;
     const folders = consulted.folders();
     const paths = [...this.paths].filter((path) => folders.has(path) || consulted.matters(path));
@@ -67,5 +65,10 @@ export class DiskChanges {
       this.gitWatchers.watchOnly(gitFolders(files.root));
       this.report();
     } else if (paths.length > 0) this.report(paths);
+  }
+
+  private noteEverything(): void {
+    this.everything = true;
+    this.timer ??= setTimeout(() => this.flush(), QUIET_MS);
   }
 }

@@ -1,31 +1,37 @@
-import { isAbsolute, join, relative, sep } from "node:path";
+import { isAbsolute, relative, sep } from "node:path";
 import { Range, type Location, type Position } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
-import type { Files } from "../text/files";
 import { InputError } from "../text/input-error";
 import type { Place } from "../text/place";
+import type { DiskFiles } from "../workspace/disk-files";
 
 /** Translates between the protocol's URIs and positions, and one folder's files and offsets. */
 export class Documents {
+  readonly folder: string;
   readonly open = new Map<string, TextDocument>();
   /** Kept for their line offsets. */
   private readonly closed = new Map<string, TextDocument>();
 
   constructor(
-    readonly folder: string,
-    private readonly files: Pick<Files, "read">,
-  ) {}
+    private readonly folderUri: string,
+    private readonly files: DiskFiles,
+  ) {
+    this.folder = URI.parse(folderUri).fsPath;
+  }
 
   /** Undefined outside the folder. */
   fileOf(uri: string): string | undefined {
     const { scheme, fsPath } = URI.parse(uri);
-    const inside = relative(this.folder, fsPath).split(sep).join("/");
-    return scheme !== "file" || /^\.\.(?:\/|$)/.test(inside) || isAbsolute(inside) ? undefined : inside;
+    if (scheme !== "file") return undefined;
+    // Where the folder is a link, some editors name its files by their real paths.
+    return pathInside(this.folder, fsPath) ?? pathInside(this.files.root, fsPath);
   }
 
+  /** Begins as the client spelled it: clients differ in what they escape, and some compare URIs as text. */
   uriOf(file: string): string {
-    return this.open.get(file)?.uri ?? URI.file(join(this.folder, file)).toString();
+    const escaped = (): string => URI.file(`/${file}`).toString().slice("file://".length);
+    return this.open.get(file)?.uri ?? this.folderUri.replace(/\/$/, "") + escaped();
   }
 
   /** The editor's text, where the file is open. */
@@ -67,6 +73,11 @@ export class Documents {
     this.closed.set(file, document);
     return document;
   }
+}
+
+function pathInside(folder: string, path: string): string | undefined {
+  const inside = relative(folder, path).split(sep).join("/");
+  return /^\.\.(?:\/|$)/.test(inside) || isAbsolute(inside) ? undefined : inside;
 }
 
 /** Some editors send the byte-order mark, which the analysis never sees. */

@@ -11,7 +11,7 @@ import { CONFIGURATION_FILE } from "../analysis/settings";
 import { displayName } from "../schema/catalog";
 import { counted } from "../text/words";
 import type { Root } from "./root";
-import type { FileContext, Session } from "./session";
+import type { FileContext, Session, SourceContext } from "./session";
 import { migrationIn, type PipelineSnapshot, type SourceSnapshot } from "./snapshot";
 
 const MOST_EVENTS = 4;
@@ -54,12 +54,17 @@ export async function definition(session: Session, params: TextDocumentPositionP
   const naming = subject.events.find(({ change }) =>
     "column" in change ? change.column.name === name : "table" in change && change.table?.name === name,
   );
-  return naming ? locationOfName(context.root, naming, name) : null;
+  return naming ? locationOfName({ root: context.root, source: subject.source }, naming, name) : null;
 }
 
 /** Narrows a clause, which may be a whole `CREATE TABLE`, to a name in it. */
-export function locationOfName({ documents }: Root, { place }: LifeEvent, name: string): Location {
-  return documents.locationOf({ file: place.file, ...spanOfName(documents.read(place.file), place, name) });
+export function locationOfName(
+  { root, source }: Pick<SourceContext, "root" | "source">,
+  { place }: LifeEvent,
+  name: string,
+): Location {
+  const [{ documents }, { dialect }] = [root, source.analysis.settings];
+  return documents.locationOf({ file: place.file, ...spanOfName(dialect, documents.read(place.file), place, name) });
 }
 
 function subjectAt({ root, file, snapshot }: FileContext, offset: number): Subject | undefined {

@@ -18,7 +18,7 @@ import { migrationIn, takeSnapshot, type Snapshot } from "./snapshot";
 
 /** How long a replay runs before the next message gets its turn. */
 const SLICE_MS = 3;
-/** When a replay takes longer, the edited file gets its own errors ahead of the rest. */
+/** When a replay takes longer, an edited applied file gets its own errors ahead of the rest. */
 const EARLY_MS = 40;
 
 /** What a root needs of the session that it is in. */
@@ -58,14 +58,13 @@ export class Root {
   constructor(
     readonly uri: string,
     readonly name: string,
-    folder: string,
     readonly workspace: Workspace,
     private readonly host: RootHost,
   ) {
     const { connection, clientWatches } = host;
-    this.documents = new Documents(folder, workspace.files);
+    this.documents = new Documents(uri, workspace.files);
     this.diagnostics = new Diagnostics(connection, this.documents);
-    this.authors = new Authors(folder, () => host.changed(true));
+    this.authors = new Authors(workspace.files.root, () => host.changed(true));
     const warn = (message: string): void => connection.console.warn(message);
     this.disk = new DiskChanges(workspace, (paths) => this.diskChanged(paths), { clientWatches, warn });
     this.databases = new Databases(uri, workspace, host, () => this.update());
@@ -113,13 +112,15 @@ export class Root {
 
   /** The snapshot of the files as they are now. */
   async settled(): Promise<Snapshot | undefined> {
+    this.disk.flush();
     await this.working;
     return this.snapshot;
   }
 
-  /** A snapshot at once, unless the first is still being made. */
-  async latest(): Promise<Snapshot | undefined> {
-    return this.snapshot ?? this.settled();
+  /** A snapshot at once, unless there is none yet, or a fresh one of the file is about to come. */
+  async latest(file: string): Promise<Snapshot | undefined> {
+    const isComing = this.unanswered.has(file) && file !== CONFIGURATION_FILE && !this.isApplied(file);
+    return this.snapshot && !isComing ? this.snapshot : this.settled();
   }
 
   dispose(): void {
@@ -190,6 +191,11 @@ export class Root {
     return isPending === true && this.documents.open.has(file) && this.onDisk.has(file) && this.exists(file);
   }
 
+  /** Only an edit to such a file has a long history to replay after it. */
+  private isApplied(file: string): boolean {
+    return this.snapshot !== undefined && migrationIn(this.snapshot, file)?.pending === false;
+  }
+
   private exists(file: string): boolean {
     return existsSync(join(this.documents.folder, file));
   }
@@ -197,7 +203,7 @@ export class Root {
   private answerEarly(): void {
     const { analysis } = this.workspace;
     for (const [file, since] of this.unanswered) {
-      const isDue = this.snapshot && performance.now() - since > EARLY_MS;
+      const isDue = performance.now() - since > EARLY_MS && this.isApplied(file);
       if (!isDue || !analysis.sourceOf(file)?.replay.hasReached(file) || !this.host.speaksFor(this, file)) continue;
       this.unanswered.delete(file);
       this.diagnostics.publish(file, analysis.earlyFindingsIn(file), true);

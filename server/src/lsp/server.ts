@@ -62,6 +62,7 @@ export function serve(): void {
     connection.onInitialized(() => session.start(foldersOf(params)));
     return { capabilities: CAPABILITIES, serverInfo: { name: "Schema Drift" } };
   });
+  connection.onShutdown(() => session.shutDown());
   connection.onCodeAction((params) => codeActions(session, params));
   connection.onCodeActionResolve((action) => resolveCodeAction(session, action));
   connection.onCodeLens((params) => codeLenses(session, params));
@@ -90,5 +91,6 @@ export function serve(): void {
 
 function foldersOf(params: Pick<InitializeParams, "workspaceFolders"> & { rootUri: string | null }): WorkspaceFolder[] {
   const { workspaceFolders, rootUri } = params;
-  return workspaceFolders ?? (rootUri ? [{ uri: rootUri, name: basename(URI.parse(rootUri).fsPath) }] : []);
+  if (workspaceFolders?.length) return workspaceFolders;
+  return rootUri ? [{ uri: rootUri, name: basename(URI.parse(rootUri).fsPath) }] : [];
 }

@@ -1,6 +1,8 @@
 import {
   DidChangeWatchedFilesNotification,
+  ErrorCodes,
   MessageType,
+  ResponseError,
   ShowMessageNotification,
   type ClientCapabilities,
   type Connection,
@@ -47,6 +49,7 @@ export class Session implements RootHost {
   /** Starts from the clock, so that a restarted server repeats none. */
   revision = Date.now();
   private hasFailed = false;
+  private phase: "starting" | "running" | "shut down" = "starting";
   private opening = Promise.resolve();
   private readonly listeners: (() => void)[] = [];
 
@@ -72,12 +75,17 @@ export class Session implements RootHost {
 
   start(folders: readonly WorkspaceFolder[]): void {
     const { client, workspace } = this.connection;
+    this.phase = "running";
     // Any file may be a job, and a folder that moves is reported alone, so no narrower pattern would do.
     if (this.clientWatches)
       void client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: "**/*" }] });
     if (this.capabilities.workspace?.workspaceFolders)
       workspace.onDidChangeWorkspaceFolders(({ added, removed }) => this.changeFolders(added, removed));
     this.changeFolders(folders, []);
+  }
+
+  shutDown(): void {
+    this.phase = "shut down";
   }
 
   onChange(listener: () => void): void {
@@ -103,11 +111,13 @@ export class Session implements RootHost {
     return this.roots.length === 1 || this.ownerOf(root.documents.uriOf(file))?.root === root;
   }
 
-  /** "settled" waits for the edits so far to be analysed; "latest" answers from the last finished analysis. */
+  /** "settled" waits for all the edits so far to be analysed; "latest" only for those to the file, if it is pending. */
   async fileAt(uri: string, when: "settled" | "latest"): Promise<FileContext | undefined> {
+    if (this.phase === "starting") throw new ResponseError(ErrorCodes.ServerNotInitialized, "Initialize comes first.");
+    if (this.phase === "shut down") throw new ResponseError(ErrorCodes.InvalidRequest, "The server has shut down.");
     await this.opening;
     const owner = this.ownerOf(uri);
-    const snapshot = await owner?.root[when]();
+    const snapshot = await (when === "settled" ? owner?.root.settled() : owner?.root.latest(owner.file));
     return owner && snapshot && { ...owner, snapshot };
   }
 
@@ -171,7 +181,7 @@ export class Session implements RootHost {
     const { scheme, fsPath } = URI.parse(uri);
     if (scheme !== "file") return;
     const workspace = await Workspace.open(fsPath, { environment: this.options.trusted === false ? {} : process.env });
-    const root = new Root(uri, name, fsPath, workspace, this);
+    const root = new Root(uri, name, workspace, this);
     this.roots = [...this.roots, root];
     for (const document of this.documents.all()) {
       const file = root.documents.fileOf(document.uri);

@@ -45,7 +45,9 @@ export function pendingRule({ source: { analysis } }: SourceContext): string {
 }
 
 function statusOf(session: Session, busy: boolean): Status {
-  const alarms = session.roots.flatMap(({ snapshot }) => snapshot?.findings.filter(isAlarm) ?? []);
+  const alarms = session.roots.flatMap(
+    (root) => root.snapshot?.findings.filter((each) => isAlarm(each) && session.speaksFor(root, each.place.file)) ?? [],
+  );
   const links = session.sources().flatMap(({ source }) => source.links);
   const drift = links.flatMap(({ findings }) => findings.filter(isAlarm)).length;
   const pipelines = alarms.filter(({ connection, pipeline }) => connection === undefined && pipeline !== undefined);

@@ -1,4 +1,4 @@
-import { CreateFile, TextDocumentEdit, type WorkspaceEdit } from "vscode-languageserver";
+import { CreateFile, TextDocumentEdit, TextEdit, type WorkspaceEdit } from "vscode-languageserver";
 import type { FileEdit } from "../text/edit";
 import type { Root } from "./root";
 
@@ -20,4 +20,14 @@ export function workspaceEditOf({ documents, workspace }: Root, edits: readonly 
   });
   // VS Code undoes the whole in one step only if the files are all created first.
   return { documentChanges: [...creations, ...changes] };
+}
+
+/** The older form, which every client reads. It cannot create a file, so an edit that does stays as it is. */
+export function withoutVersions(edit: WorkspaceEdit): WorkspaceEdit {
+  const { documentChanges = [] } = edit;
+  if (!documentChanges.every((change) => TextDocumentEdit.is(change))) return edit;
+  const changes: Record<string, TextEdit[]> = {};
+  for (const { textDocument, edits } of documentChanges)
+    (changes[textDocument.uri] ??= []).push(...edits.filter((each) => TextEdit.is(each)));
+  return { changes };
 }

@@ -1,6 +1,5 @@
 import type { Step } from "../../history/history";
-import { allTables, displayName, type Catalog } from "../../schema/catalog";
-import { DEFAULT_SCHEMAS } from "../../schema/dialect-name";
+import { allTables } from "../../schema/catalog";
 import { quoteIfNeeded, quoteName } from "../../schema/quote";
 import type { QualifiedName, Table } from "../../schema/table";
 import type { Span } from "../../text/place";
@@ -39,7 +38,7 @@ export function completeAt(step: Step, text: string, offset: number): Completion
   const columns = owners.flatMap((table) => columnCandidates(table, spell));
   const qualifier = scope.qualifierOf(at)?.text;
   if (qualifier !== undefined && columns.length > 0) return { span, candidates: columns };
-  const objects = objectCandidates(catalog, qualifier, spell);
+  const objects = objectCandidates(scope, qualifier, spell);
   const fitting = scope.expectsTable(at) ? objects.filter(({ kind }) => kind === "table") : objects;
   return { span, candidates: [...columns, ...fitting] };
 }
@@ -53,13 +52,15 @@ function columnCandidates(table: Table, spell: (name: string) => string): Candid
   }));
 }
 
-function objectCandidates(catalog: Catalog, schema: string | undefined, spell: (name: string) => string): Candidate[] {
+function objectCandidates(scope: Scope, schema: string | undefined, spell: (name: string) => string): Candidate[] {
+  const { before: catalog, searchPath } = scope;
+  const first = searchPath.find((name) => name !== "$user");
   const candidate = (kind: Candidate["kind"], object: QualifiedName, detail: string): Candidate[] => {
     if (schema !== undefined && object.schema?.toLowerCase() !== schema.toLowerCase()) return [];
-    if (schema !== undefined || object.schema === null || object.schema === DEFAULT_SCHEMAS[catalog.dialect])
+    if (schema !== undefined || object.schema === null || object.schema.toLowerCase() === first)
       return [{ kind, name: object.name, sql: spell(object.name), detail }];
     const sql = `${spell(object.schema)}.${spell(object.name)}`;
-    return [{ kind, name: displayName(catalog.dialect, object), sql, detail }];
+    return [{ kind, name: `${object.schema}.${object.name}`, sql, detail }];
   };
   return [
     ...allTables(catalog).flatMap((table) =>

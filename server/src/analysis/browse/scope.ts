@@ -3,7 +3,7 @@ import { allTables, type Catalog } from "../../schema/catalog";
 import { DEFAULT_SCHEMAS } from "../../schema/dialect-name";
 import type { Column, Table } from "../../schema/table";
 import type { Span } from "../../text/place";
-import { isMark, statementAround, type Word } from "./words";
+import { isMark, searchPathIn, statementAround, type Word } from "./words";
 
 const BEFORE_A_TABLE = /^(?:table|view|from|join|into|update|references|only|truncate)$/i;
 
@@ -25,16 +25,26 @@ export class Scope {
   readonly before: Catalog;
   private readonly tablesByName = new Map<string, Table[]>();
   private readonly mentions: readonly Mention[];
+  /** The ids of the tables that the replay saw this statement change. */
+  private readonly changed: ReadonlySet<number>;
 
   private constructor(
     step: Step,
     readonly words: readonly Word[],
     offset: number,
+    /** Where a name without a schema is looked for, in lower case. */
+    readonly searchPath: readonly string[],
     private readonly after = step.changes.findLast(({ place }) => place.start < (words.at(-1)?.end ?? offset))
       ?.catalog ?? step.before,
   ) {
     const start = Math.min(words[0]?.start ?? offset, offset);
     this.before = step.changes.findLast(({ place }) => place.end <= start)?.catalog ?? step.before;
+    const end = words.at(-1)?.end ?? offset;
+    this.changed = new Set(
+      step.changes.flatMap(({ change, place }) =>
+        place.start < end && start < place.end && "table" in change ? (change.table?.id ?? []) : [],
+      ),
+    );
     for (const table of new Set([...allTables(this.before), ...allTables(this.after)])) {
       const key = table.name.toLowerCase();
       this.tablesByName.set(key, [...(this.tablesByName.get(key) ?? []), table]);
@@ -49,8 +59,10 @@ export class Scope {
 
   /** Undefined inside a comment or a string. */
   static at(step: Step, text: string, offset: number): Scope | undefined {
-    const words = statementAround(text, offset);
-    return words && new Scope(step, words, offset);
+    const { dialect } = step.before;
+    const words = statementAround(dialect, text, offset);
+    const named = searchPathIn(text.slice(0, offset));
+    return words && new Scope(step, words, offset, named?.length ? named : [DEFAULT_SCHEMAS[dialect] ?? []].flat());
   }
 
   /** The table or column that the word at `offset` names. */
@@ -110,9 +122,17 @@ export class Scope {
     if (!word || word.kind === "mark") return undefined;
     const namesakes = this.tablesByName.get(word.text.toLowerCase()) ?? [];
     const qualifier = this.qualifierOf(at)?.text.toLowerCase();
-    const schema = qualifier ?? DEFAULT_SCHEMAS[this.before.dialect];
-    const inSchema = namesakes.filter((table) => table.schema === null || table.schema.toLowerCase() === schema);
-    return bestNamed(inSchema.length > 0 || qualifier !== undefined ? inSchema : namesakes, word);
+    const inSchema = (schema: string): Table[] =>
+      namesakes.filter((table) => table.schema === null || table.schema.toLowerCase() === schema);
+    if (qualifier !== undefined) return bestNamed(inSchema(qualifier), word);
+    // The replay also knows a search path that was set elsewhere, such as in the set-up file.
+    const changed = namesakes.filter(({ id }) => this.changed.has(id) && !this.isQualifiedHere(word));
+    return bestNamed([...changed, ...this.searchPath.flatMap(inSchema), ...namesakes], word);
+  }
+
+  /** In `CREATE TABLE archive.orders AS SELECT * FROM orders`, the table that changes is not the bare one. */
+  private isQualifiedHere(name: Word): boolean {
+    return this.words.some(({ text }, at) => text.toLowerCase() === name.text.toLowerCase() && this.qualifierOf(at));
   }
 }
 

@@ -104,6 +104,7 @@ function lastChangeOf(
   const ofColumn = life && target && columnLives(life).find(({ column }) => column.id === target.source?.id);
   const event = (ofColumn ?? life)?.events.at(-1);
   return (
-    event && (ofColumn ? locationOfName(root, event, ofColumn.column.name) : root.documents.locationOf(event.place))
+    event &&
+    (ofColumn ? locationOfName({ root, source }, event, ofColumn.column.name) : root.documents.locationOf(event.place))
   );
 }

@@ -58,7 +58,7 @@ function columnNode(context: SourceContext, table: Table, life: ColumnLife, expa
     description: joined(dropped ? "dropped" : column.type, formerNames(names, column.name)),
     tooltip: `${column.name} ${columnTraits(column)}\n${counted(events.length, "change")}`,
     icon: dropped ? DROPPED : { id: primaryKeyOf(table).includes(column.name) ? "key" : "symbol-field" },
-    location: events[0] && locationOfName(context.root, events[0], names[0] ?? column.name),
+    location: events[0] && locationOfName(context, events[0], names[0] ?? column.name),
   });
   const children = events.length > 0 ? () => eventNodes(context, events, true) : undefined;
   return { key: column.name, row, children, expanded };
@@ -80,7 +80,7 @@ function eventNodes({ root, source }: SourceContext, events: readonly LifeEvent[
       icon: EFFECT_ICONS[effect],
       location:
         change.kind === "addColumn"
-          ? locationOfName(root, event, change.column.name)
+          ? locationOfName({ root, source }, event, change.column.name)
           : root.documents.locationOf(place),
     };
   };
