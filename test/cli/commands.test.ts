@@ -123,6 +123,34 @@ describe("the command line", () => {
     );
   });
 
+  it("maps the new columns of several tables in one fix", () => {
+    const tables = ["a", "b", "c"];
+    const job = tables.map((table) => ({
+      schema: "public",
+      table,
+      column: "id",
+      transformer: { config: { passthroughConfig: {} } },
+    }));
+    const migrations = ["CREATE TABLE @ (id int);", "ALTER TABLE @ ADD email text, ADD city text;"].map((sql) =>
+      tables.map((table) => sql.replace("@", table)).join("\n"),
+    );
+    const root = temporaryFolder(
+      projectTexts({
+        migrations,
+        pipeline: { tool: "neosync", job: "job.json", onNewColumn: "halt" },
+        files: { "job.json": JSON.stringify(job, null, 2) },
+      }),
+    );
+    runCli(root, ["fix"]);
+    const mapped = JSON.parse(readFileSync(join(root, "job.json"), "utf8")).map(
+      ({ table, column }) => `${table}.${column}`,
+    );
+    assert.deepEqual(
+      mapped,
+      tables.flatMap((table) => [`${table}.id`, `${table}.email`, `${table}.city`]),
+    );
+  });
+
   it("prints, under --dry-run, a diff that git can apply, and writes nothing", () => {
     const root = example();
     writeFileSync(join(root, "fixes.diff"), runCli(root, ["fix", "--dry-run"]).stdout);

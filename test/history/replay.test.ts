@@ -66,6 +66,18 @@ describe("replaying a history", () => {
     assert.deepEqual(uncertainTables(analysis), ["orders"]);
   });
 
+  it("allows other unknown tables once an applied file has used one, but not a slip", async () => {
+    const migrations = [
+      ORDERS,
+      "ALTER TABLE accounts ADD n int;",
+      "ALTER TABLE invoices ADD n int; ALTER TABLE ordrs ADD n int;",
+    ];
+    assert.deepEqual(
+      alarmsOf(await analyse(projectTexts({ migrations, applied: 2 }))).map(({ table }) => table),
+      ["ordrs"],
+    );
+  });
+
   it("asks for a placeholder's value instead of calling it a syntax error", async () => {
     const analysis = await analyse(projectTexts({ migrations: [ORDERS, "ALTER TABLE orders ADD n ${whole};"] }));
     assert.deepEqual(summary(analysis), ["info uncertain orders"]);

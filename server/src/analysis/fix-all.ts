@@ -1,6 +1,7 @@
-import type { Finding, Fix } from "../findings/finding";
+import type { Finding } from "../findings/finding";
 import { applyEdits, editBetween, type FileEdit } from "../text/edit";
-import { withTexts } from "../text/files";
+import { withTexts, type Files } from "../text/files";
+import { groupBy } from "../text/group";
 import { InputError } from "../text/input-error";
 import { Analysis } from "./analysis";
 
@@ -14,7 +15,7 @@ export interface FixAllResult {
 
 /**
  * Applies the preferred fix of each chosen error and warning to a copy of the files. The copy is analysed again after
- * each, so two fixes never collide, and a fix that answers several findings is applied once.
+ * each round, so two fixes never collide, and a fix that answers several findings is applied once.
  */
 export async function fixAll(
   start: Analysis,
@@ -27,28 +28,65 @@ export async function fixAll(
   const titles: string[] = [];
   for (let analysis = start; ; analysis = await Analysis.open({ ...start.inputs, files }, analysis)) {
     const remaining = analysis.findings().filter(({ severity }) => severity !== "info");
-    const fix = nextFix(remaining.filter(isChosen), tried);
-    if (!fix) {
+    const round = nextRound(remaining.filter(isChosen), tried, files);
+    if (round.length === 0) {
       const changed = [...texts].filter(([file, text]) => text !== original.read(file));
       return { edits: changed.map(([file, text]) => editBetween(file, original.read(file), text)), titles, remaining };
     }
-    titles.push(fix.title);
-    for (const edit of fix.edits()) {
-      const text = files.read(edit.file);
-      if (edit.kind === "create" && text !== undefined)
-        throw new InputError(`${edit.file} already exists, and is left as it is.`);
-      texts.set(edit.file, edit.kind === "create" ? edit.text : applyEdits(text ?? "", edit.edits));
+    titles.push(...round.map(({ title }) => title));
+    for (const [file, edits] of groupBy(
+      round.flatMap(({ edits }) => edits),
+      ({ file }) => file,
+    )) {
+      const text = files.read(file);
+      const created = edits.find((edit) => edit.kind === "create");
+      if (created && text !== undefined) throw new InputError(`${file} already exists, and is left as it is.`);
+      texts.set(
+        file,
+        created?.text ??
+          applyEdits(
+            text ?? "",
+            edits.flatMap((edit) => (edit.kind === "change" ? edit.edits : [])),
+          ),
+      );
     }
   }
 }
 
-function nextFix(findings: readonly Finding[], tried: Set<string>): Fix | undefined {
+interface Chosen {
+  readonly title: string;
+  readonly edits: readonly FileEdit[];
+}
+
+/** The next fix. One that only adds text is joined by others that do, for other tables and at other places. */
+function nextRound(findings: readonly Finding[], tried: Set<string>, files: Files): Chosen[] {
+  const round: Chosen[] = [];
+  const [tables, places] = [new Set<string | undefined>(), new Set<string>()];
   for (const { code, pipeline, connection, table, column, message, statement, fixes } of findings) {
     const key = JSON.stringify([code, pipeline, connection, table, column, message, statement]);
-    if (tried.has(key)) continue;
-    tried.add(key);
+    if (tried.has(key) || tables.has(table)) continue;
     const fix = fixes?.().find(({ preferred }) => preferred);
-    if (fix) return fix;
+    const edits = fix?.edits() ?? [];
+    const insertions = insertionsOf(edits, files);
+    if (round.length > 0 && !insertions?.every((place) => !places.has(place))) continue;
+    tried.add(key);
+    if (!fix) continue;
+    round.push({ title: fix.title, edits });
+    if (!insertions) break;
+    tables.add(table);
+    for (const place of insertions) places.add(place);
   }
-  return undefined;
+  return round;
+}
+
+/** Where the edits add text; undefined if they take any away. */
+function insertionsOf(edits: readonly FileEdit[], files: Files): string[] | undefined {
+  const places: string[] = [];
+  for (const edit of edits) {
+    const before = files.read(edit.file) ?? "";
+    if (edit.kind === "create" || !edit.edits.every(({ start, end, text }) => text.includes(before.slice(start, end))))
+      return undefined;
+    places.push(...edit.edits.map(({ start }) => `${start} ${edit.file}`));
+  }
+  return places;
 }

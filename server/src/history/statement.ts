@@ -61,8 +61,10 @@ export function runStatement(
     const reason = excuse(execution, error, statement.sql, hasRun);
     if (reason === undefined) return { state, refusal: error };
     if (error.details.table) execution.doubt(error.details.table, reason);
-    if (error.details.missingTable !== undefined && !execution.isDoubtful(error))
+    if (error.details.missingTable !== undefined && !execution.isDoubtful(error)) {
       execution.doubtNewTables(error.details.missingTable, reason);
+      if (hasRun && !error.details.suggestion) execution.update({ tablesMadeElsewhere: true });
+    }
     doubtTablesIn(execution, statement.sql, reason);
     return { state: execution.state };
   }
@@ -72,11 +74,13 @@ export function runStatement(
 function excuse(execution: Execution, refusal: Refusal, sql: string, hasRun: boolean): string | undefined {
   if (execution.isDoubtful(refusal)) return "the statement rests on a table that is uncertain";
   const placeholder = UNFILLED_PLACEHOLDER.exec(sql)?.[0];
-  const { code, missingTable } = refusal.details;
+  const { code, missingTable, suggestion } = refusal.details;
   if (
     placeholder !== undefined &&
     (code === "syntax-error" || missingTable !== undefined || refusal.message.includes(placeholder))
   )
     return `${placeholder} has no value; give it one under placeholders in schema-drift.yaml`;
+  if (missingTable !== undefined && !suggestion && execution.catalog.tablesMadeElsewhere)
+    return `no migration creates ${missingTable}, and something else makes tables in this database; describe them in a setup file`;
   return hasRun ? `this applied statement does not replay (${refusal.message.replace(/\.$/, "")})` : undefined;
 }

@@ -26,6 +26,8 @@ export interface Catalog {
   readonly possibleTables: ImmutableSet<string>;
   /** Bare names of tables that may exist though the files do not keep them: the runner's own, and temporary ones. */
   readonly outsideTables: ImmutableSet<string>;
+  /** An applied statement has named a table that no file creates, so any other may exist too. */
+  readonly tablesMadeElsewhere?: boolean;
   /** The types and routines that the files have dropped or renamed. Any other that is missing may be the host's. */
   readonly removed: ImmutableSet<string>;
   /** The files have run `CREATE CAST` or `CREATE OPERATOR`, so the built-in rules for types may not hold. */
