@@ -68,6 +68,13 @@ export function requireColumn(execution: Execution, table: Table, wanted: NameAt
   });
 }
 
+/** For a name in a query, which may be lines away from the start of its clause. An uncertain table may have any. */
+export function requireColumnAt(execution: Execution, table: Table, wanted: NameAt): void {
+  if (table.uncertain === true || findColumn(execution.catalog.dialect, table, wanted.name)) return;
+  const { start, end } = wanted.span;
+  execution.at(execution.locate({ start, end }), () => requireColumn(execution, table, wanted));
+}
+
 export function requireFreeColumnName(execution: Execution, table: Table, name: string): void {
   const { dialect } = execution.catalog;
   if (!findColumn(dialect, table, name)) return;

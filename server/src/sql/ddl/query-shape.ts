@@ -5,7 +5,7 @@ import type { Execution } from "../execution";
 import type { Expression, Query, Select, SelectItem, Source } from "../syntax/ast";
 import type { Cursor } from "../syntax/cursor";
 import { parseQuery } from "../syntax/query";
-import { requireColumn } from "../tables";
+import { requireColumnAt } from "../tables";
 import { mustBeListed } from "./expression";
 import { findMember, requireTable, sameLetters } from "./lookup";
 
@@ -122,8 +122,7 @@ class Shaper {
         tables.some((table) => !table || findMember(table.columns, name) || findMember(table.columns, qualifier ?? ""))
       )
         continue;
-      const [table, span] = [tables[0], written.names.get(name) ?? written.span];
-      execution.clause({ start: span.start, end: span.end }, () => requireColumn(execution, table, { name, span }));
+      requireColumnAt(execution, tables[0], { name, span: written.names.get(name) ?? written.span });
     }
   }
 

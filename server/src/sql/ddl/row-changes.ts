@@ -3,7 +3,7 @@ import type { Table } from "../../schema/table";
 import type { Statement } from "../dialect";
 import type { Execution } from "../execution";
 import type { Cursor } from "../syntax/cursor";
-import { requireColumn } from "../tables";
+import { requireColumnAt } from "../tables";
 import { mayHaveTable } from "../wildcards";
 import { mustBeListed, type WrittenName } from "./expression";
 import { requireTable, type DottedNameAt } from "./lookup";
@@ -35,8 +35,7 @@ function apply(execution: Execution, edit: RowEdit): void {
   }
   const table = targets[0]?.table;
   if (!table) return;
-  if (edit.kind === "insertRows" && !table.uncertain)
-    for (const column of edit.columns) requireColumn(execution, table, column);
+  if (edit.kind === "insertRows") for (const column of edit.columns) requireColumnAt(execution, table, column);
   execution.record({ kind: edit.kind, table });
 }
 
@@ -55,7 +54,7 @@ function requireColumnsRead(execution: Execution, { sources, names }: Reading): 
   const targets = targetsOf(execution, sources);
   for (const name of names) {
     const table = mustBeListed(execution, name.name) ? tableRead(execution, targets, name) : undefined;
-    if (table && !table.uncertain) execution.clause(name.span, () => requireColumn(execution, table, name));
+    if (table) requireColumnAt(execution, table, name);
   }
 }
 
@@ -76,9 +75,8 @@ function assignedColumns(
   for (const column of columns) {
     const table = ownerOf(execution, targets, column);
     if (!table) continue;
-    const name = table.uncertain
-      ? (findColumn(execution.catalog.dialect, table, column.name) ?? column).name
-      : requireColumn(execution, table, column).name;
+    requireColumnAt(execution, table, column);
+    const { name } = findColumn(execution.catalog.dialect, table, column.name) ?? column;
     assigned.set(table, [...(assigned.get(table) ?? []), name]);
   }
   return assigned;

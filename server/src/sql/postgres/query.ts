@@ -163,9 +163,11 @@ export class QueryReader {
     const relations = named ? [named] : scope.relations.filter(({ joined }) => !joined);
     const missing = { name, span: source.bareName(location) };
     const [{ table } = { table: undefined }, another] = relations;
-    if (table && !another) requireColumn(execution, table, missing);
-    const names = relations.flatMap((relation) => relation.fields.map((each) => each.name));
-    refuseMissing(execution, "undefined_column", `The query has no column ${parts.join(".")}.`, missing, names);
+    execution.at(execution.locate(missing.span), () => {
+      if (table && !another) requireColumn(execution, table, missing);
+      const names = relations.flatMap((relation) => relation.fields.map((each) => each.name));
+      refuseMissing(execution, "undefined_column", `The query has no column ${parts.join(".")}.`, missing, names);
+    });
   }
 
   private expandStar(node: Node | undefined, scope: Scope): Shape | undefined {
@@ -199,15 +201,17 @@ export class QueryReader {
   }
 
   private namedRelation(relation: RangeVar, scope: Scope): Relation {
-    const { execution } = this.context;
+    const { execution, source } = this.context;
     const name = relationName(relation);
     for (const { commonTables } of name.schema === null ? levelsOf(scope) : []) {
       const shape = commonTables?.get(name.name);
       if (shape) return { ...shape, alias: name.name };
     }
-    const table =
-      resolveTable(execution, name) ??
-      (isOtherRelation(execution, name) ? undefined : lookUpPossibleTable(this.context, relation));
+    const table = resolveTable(execution, name);
+    if (!table && !isOtherRelation(execution, name))
+      execution.at(execution.locate(source.bareName(relation.location)), () =>
+        lookUpPossibleTable(this.context, relation),
+      );
     if (!table) return { ...UNKNOWN_SHAPE, alias: name.name };
     if (!this.columnsRead.has(table)) this.columnsRead.set(table, new Set());
     return relationOf(table);

@@ -12,7 +12,7 @@ import type {
 import type { RowChange } from "../../schema/change";
 import { keysReferringTo } from "../../schema/foreign-keys";
 import { hasOwnIndex, type Column, type Table } from "../../schema/table";
-import { requireColumn } from "../tables";
+import { requireColumn, requireColumnAt } from "../tables";
 import { cannotAssign, literalFault } from "./casts";
 import { doubtEditedObjects } from "./catalog-writes";
 import { findConstraint, refuseUnknownConstraint } from "./constraints";
@@ -87,8 +87,8 @@ function requireReachedReplicable(
 /** The columns that a list of targets names. An uncertain table may have any. */
 function targetColumns({ execution, source, table }: Write, targets: readonly Node[] | undefined): string[] {
   const names = nodesOf(targets, "ResTarget").map(({ name = "", location }) => {
-    if (table && !table.uncertain && !table.columns.some((column) => column.name === name))
-      requireColumn(execution, table, { name, span: tokenAt(source.sql, source.offset(location)) });
+    if (table && !table.columns.some((column) => column.name === name))
+      requireColumnAt(execution, table, { name, span: tokenAt(source.sql, source.offset(location)) });
     return name;
   });
   return [...new Set(names)];
