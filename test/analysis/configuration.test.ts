@@ -35,6 +35,7 @@ describe("schema-drift.yaml", () => {
       6,
       /whole value/,
     ],
+    ["a variable in braces", `${SOURCE}    connections: { live: \${env:URL} }\n`, 5, /in quotes/],
     ["an unknown source", `${SOURCE}${WHALY}    source: shp\n`, 9, /Did you mean shop\?/],
     ["an unknown connection", `${SOURCE}${WHALY}    connection: live\n`, 9, /no connection live/],
     ["an unknown finding code", `${SOURCE}severity:\n  column-frozn: info\n`, 6, /Did you mean column-frozen\?/],

@@ -78,6 +78,13 @@ describe("replaying a history", () => {
     );
   });
 
+  it("names a pasted character that makes a statement fail", async () => {
+    const [{ message }] = alarmsOf(
+      await analyse(projectTexts({ migrations: [ORDERS, "ALTER TABLE orders DROP\u00A0note;"] })),
+    );
+    assert.match(message, /non-breaking space/);
+  });
+
   it("asks for a placeholder's value instead of calling it a syntax error", async () => {
     const analysis = await analyse(projectTexts({ migrations: [ORDERS, "ALTER TABLE orders ADD n ${whole};"] }));
     assert.deepEqual(summary(analysis), ["info uncertain orders"]);

@@ -4,9 +4,8 @@ import type { Change } from "../schema/change";
 import type { DialectName } from "../schema/dialect-name";
 import { isStored, type QualifiedName } from "../schema/table";
 import type { PlacedChange } from "../sql/execution";
+import { someOf } from "../text/words";
 import type { Finding } from "./finding";
-
-const NAMES_SHOWN = 5;
 
 export function refusalFinding({ refusal, statement }: RefusedStatement): Finding {
   const { code, message, table, missingTable, column } = refusal.details;
@@ -32,12 +31,7 @@ export function doubtFindings({ changes, after: { dialect } }: Step): Finding[] 
     byStatement.set(statement.start, doubt);
   }
   return [...byStatement.values()].map(({ placed: { place, statement }, reason, tables }) => {
-    const more = tables.length > NAMES_SHOWN ? ` and ${tables.length - NAMES_SHOWN} more` : "";
-    const names =
-      tables
-        .slice(0, NAMES_SHOWN)
-        .map((table) => displayName(dialect, table))
-        .join(", ") + more;
+    const names = someOf(tables.map((table) => displayName(dialect, table)));
     const message =
       tables.length === 0
         ? `What this creates is uncertain, because ${reason}.`

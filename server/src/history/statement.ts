@@ -59,7 +59,7 @@ export function runStatement(
       return { state: execution.state };
     }
     const reason = excuse(execution, error, statement.sql, hasRun);
-    if (reason === undefined) return { state, refusal: error };
+    if (reason === undefined) return { state, refusal: withPastedCharacter(error, statement) };
     if (error.details.table) execution.doubt(error.details.table, reason);
     if (error.details.missingTable !== undefined && !execution.isDoubtful(error)) {
       execution.doubtNewTables(error.details.missingTable, reason);
@@ -68,6 +68,20 @@ export function runStatement(
     doubtTablesIn(execution, statement.sql, reason);
     return { state: execution.state };
   }
+}
+
+/** They come with text pasted from a web page or a document, and look like the characters that SQL wants. */
+const PASTED_CHARACTERS: readonly (readonly [RegExp, string])[] = [
+  [/[\u00A0\u202F]/, "a non-breaking space"],
+  [/[\u200B\u2060]/, "a zero-width space"],
+  [/[\u2018\u2019\u201C\u201D]/, "a curly quote"],
+];
+
+function withPastedCharacter(refusal: Refusal, { sql, place }: ScriptStatement): Refusal {
+  const refused = sql.slice(Math.max(0, refusal.place.start - place.start - 1), refusal.place.end - place.start + 1);
+  const pasted = PASTED_CHARACTERS.find(([pattern]) => pattern.test(refused))?.[1];
+  if (pasted === undefined) return refusal;
+  return new Refusal({ ...refusal.details, message: `${refusal.message} There is ${pasted} here.` }, refusal.place);
 }
 
 /** Why the refusal cannot be trusted, if it cannot. */

@@ -22,8 +22,9 @@ export class ConfigurationDocument {
     const [error] = this.document.errors;
     if (error) {
       const start = Math.min(error.pos[0], text.trimEnd().length);
+      const hint = /\$(?:\{env:)?$/.test(text.slice(0, start)) ? ' Inside { } or [ ], put "${env:…}" in quotes.' : "";
       this.problems.push(
-        new InputError(`This is not valid YAML: ${error.message}.`, {
+        new InputError(`This is not valid YAML: ${error.message}.${hint}`, {
           file: CONFIGURATION_FILE,
           start,
           end: Math.max(start, error.pos[1]),

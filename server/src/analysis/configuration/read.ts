@@ -17,6 +17,8 @@ export function readSettings(
   environment: Environment,
 ): { settings: Settings; problems: readonly InputError[] } {
   const document = new ConfigurationDocument(files);
+  // What detection then finds wanting may well be in the part that could not be read.
+  const unreadable = [...document.problems];
   reportStrayVariables(document, document.value);
   const given = document.validate(configurationSchema, document.value, []) ?? soundSections(document.value);
 
@@ -44,7 +46,7 @@ export function readSettings(
     evolutionFolder: evolutionFolder ?? DEFAULT_EVOLUTION_FOLDER,
     placeOf: (path) => document.placeOf(path),
   };
-  return { settings, problems: document.problems };
+  return { settings, problems: unreadable.length > 0 ? unreadable : document.problems };
 }
 
 function soundSections(value: unknown): ReturnType<typeof configurationSchema.parse> {
