@@ -190,6 +190,7 @@ describe("the PostgreSQL catalog", () => {
   for (const sql of [
     "CREATE TABLE t AS SELECT mystery(id) FROM orders",
     "CREATE TABLE t (LIKE auth.users, UNIQUE (email))",
+    "CREATE TABLE t (); CREATE FUNCTION f() RETURNS int AS 'ALTER TABLE t ADD a int; SELECT 1' LANGUAGE sql; UPDATE orders SET id = f()",
     "CREATE TABLE t (a varchar(5)); UPDATE pg_attribute SET atttypmod = 13 WHERE attrelid = 't'::regclass",
     "CREATE TABLE t (); SELECT AddGeometryColumn('t', 'spot', 4326, 'POINT', 2)",
   ])

@@ -1,5 +1,6 @@
 // Which statement does what. One that is not listed changes nothing that the catalog holds.
 import type { CommentStmt, CreatePolicyStmt, Node, RangeVar } from "libpg-query";
+import { doubtCallsIn } from "../procedural/calls";
 import { runCalls } from "../procedural/postgres";
 import { requireColumn } from "../tables";
 import { alterTable } from "./alter-table";
@@ -26,7 +27,6 @@ import { createTableAs, createView } from "./views";
 
 type Handlers = { readonly [K in NodeKind]?: (context: Context, statement: NodeOf<K>, node: Node) => void };
 
-const write = (context: Context, _: unknown, node: Node): void => void writingReader(context).query(node);
 const noteCustomTyping = ({ execution }: Context): void => execution.update({ customTyping: true });
 
 const HANDLERS: Handlers = {
@@ -87,6 +87,14 @@ export function run(context: Context, node: Node): void {
   const kind = Object.keys(node)[0] as NodeKind;
   const handler = HANDLERS[kind] as ((context: Context, statement: unknown, node: Node) => void) | undefined;
   handler?.(context, nodeOf(node, kind), node);
+}
+
+/** Only the rows say whether a function that it calls runs, and with what. */
+function write(context: Context, _: unknown, node: Node): void {
+  const reader = writingReader(context);
+  reader.query(node);
+  const called = reader.uses.filter(({ kind }) => kind === "routine").map(({ name }) => name);
+  if (called.length > 0) doubtCallsIn(context.execution, called.join());
 }
 
 /** For a statement that changes nothing in its tables, but fails without them. */
