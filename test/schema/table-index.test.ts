@@ -6,9 +6,14 @@ import { newTable } from "../../server/src/sql/tables";
 describe("an index of tables", () => {
   it("agrees with a scan, whichever snapshots are asked and in whatever order", () => {
     const name = fc.constantFrom("a", "b", "c");
-    const step = fc.record({ from: fc.nat(), id: fc.nat(3), names: fc.option(fc.array(name)), asked: fc.option(name) });
+    const step = fc.record({
+      from: fc.nat(),
+      id: fc.nat(3),
+      names: fc.option(fc.array(name)),
+      asked: fc.option(name, { freq: 2 }),
+    });
     fc.assert(
-      fc.property(fc.array(step, { maxLength: 30, size: "max" }), (steps) => {
+      fc.property(fc.array(step, { maxLength: 80, size: "max" }), (steps) => {
         const snapshots = [emptyCatalog("mysql")];
         for (const { from, id, names, asked } of steps) {
           const base = snapshots.at(-1 - ((from % 3) % snapshots.length));

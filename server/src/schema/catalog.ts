@@ -134,28 +134,32 @@ export function dependentsOf(catalog: Catalog, name: QualifiedName): Table[] {
 
 /** Adds the table, or replaces the one with its id. */
 export function withTable(catalog: Catalog, table: Table): Catalog {
+  const tables = catalog.tables.set(table.id, table);
   return {
     ...catalog,
-    tables: catalog.tables.set(table.id, table),
-    lookup: reindex(catalog, table.id, catalog.tables.get(table.id), table),
+    tables,
+    lookup: reindex(catalog, table.id, tables),
     lastTableId: Math.max(catalog.lastTableId, table.id),
   };
 }
 
 export function withoutTable(catalog: Catalog, id: number): Catalog {
-  return { ...catalog, tables: catalog.tables.remove(id), lookup: reindex(catalog, id, catalog.tables.get(id)) };
+  const tables = catalog.tables.remove(id);
+  return { ...catalog, tables, lookup: reindex(catalog, id, tables) };
 }
 
 function memberKey(dialect: DialectName, schema: string | null, name: string): string {
   return keyOf(dialect, { schema, name: foldMemberName(dialect, name) });
 }
 
-function reindex({ dialect, lookup }: Catalog, id: number, before?: Table, after?: Table): TableLookup {
+function reindex(catalog: Catalog, id: number, tables: Catalog["tables"]): TableLookup {
+  const { dialect, lookup } = catalog;
+  const [before, after] = [catalog.tables.get(id), tables.get(id)];
   let { byName, temporary } = lookup;
   if (before?.schema !== after?.schema || before?.name !== after?.name) {
     if (before && byName.get(keyOf(dialect, before)) === id) byName = byName.remove(keyOf(dialect, before));
     if (after) byName = byName.set(keyOf(dialect, after), id);
   }
   if (before?.temporary !== after?.temporary) temporary = after?.temporary ? temporary.add(id) : temporary.remove(id);
-  return { byName, temporary, log: { id, earlier: lookup.log } };
+  return { byName, temporary, log: { id, tables, earlier: lookup.log } };
 }

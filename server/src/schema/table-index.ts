@@ -3,21 +3,21 @@ import type { Catalog } from "./catalog";
 import type { DialectName } from "./dialect-name";
 import type { Table } from "./table";
 
-/** The ids of the tables that were put or removed, newest first. */
+/** Each table that was put or removed, newest first, with all the tables as that left them. */
 export interface TableLog {
   readonly id: number;
+  readonly tables: Catalog["tables"];
   readonly earlier: TableLog | undefined;
 }
 
 /** Table ids by key. Most keys have one table, which needs no set. */
 type Entries = ImmutableMap<string, number | ImmutableSet<number>>;
 
-interface Built {
-  readonly tables: Catalog["tables"];
-  readonly entries: Entries;
-}
+/** An edit branches off a little before the last snapshot, so a long catch-up leaves indexes along its way. */
+const FIRST_STRIDE = 8;
+const STRIDE_GROWTH = 4;
 
-export interface Indexing {
+interface Indexing {
   /** The fields that the keys come from: a table that keeps them keeps its keys. */
   readonly fields: readonly (keyof Table)[];
   keysOf(table: Table, dialect: DialectName): readonly string[];
@@ -28,34 +28,41 @@ export interface Indexing {
  * is asked, from the nearest earlier snapshot that was asked and the tables that have changed since.
  */
 export function tableIndex(indexing: Indexing): (catalog: Catalog, key: string) => Table[] {
-  const built = new WeakMap<TableLog, Built>();
-  return (catalog, key) => {
-    const { tables, lookup } = catalog;
-    if (!lookup.log) return [];
-    let index = built.get(lookup.log);
-    if (!index) built.set(lookup.log, (index = { tables, entries: catchUp(catalog, indexing, built) }));
-    const ids = index.entries.get(key) ?? [];
+  const built = new WeakMap<TableLog, Entries>();
+
+  const entriesAt = (head: TableLog, dialect: DialectName, stride: number): Entries => {
+    const known = built.get(head);
+    if (known) return known;
+    const changed = new Set<number>();
+    let base: TableLog | undefined = head;
+    for (let steps = 0; base && steps < stride && !built.has(base); steps++, base = base.earlier) changed.add(base.id);
+    let entries: Entries = base ? entriesAt(base, dialect, stride * STRIDE_GROWTH) : ImmutableMap();
+    for (const id of changed) entries = withKeysOf(entries, id, base?.tables.get(id), head.tables.get(id), dialect);
+    built.set(head, entries);
+    return entries;
+  };
+
+  const withKeysOf = (
+    start: Entries,
+    id: number,
+    before: Table | undefined,
+    after: Table | undefined,
+    dialect: DialectName,
+  ): Entries => {
+    if (indexing.fields.every((field) => before?.[field] === after?.[field])) return start;
+    const had = new Set(before && indexing.keysOf(before, dialect));
+    const has = new Set(after && indexing.keysOf(after, dialect));
+    let entries = start;
+    for (const key of had) if (!has.has(key)) entries = withoutEntry(entries, key, id);
+    for (const key of has) if (!had.has(key)) entries = withEntry(entries, key, id);
+    return entries;
+  };
+
+  return ({ dialect, tables, lookup: { log } }, key) => {
+    const ids = (log && entriesAt(log, dialect, FIRST_STRIDE).get(key)) ?? [];
     const sorted = typeof ids === "number" ? [ids] : [...ids].sort((a, b) => a - b);
     return sorted.map((id) => tables.get(id)).filter((table) => table !== undefined);
   };
-}
-
-function catchUp({ dialect, tables, lookup }: Catalog, indexing: Indexing, built: WeakMap<TableLog, Built>): Entries {
-  const changed = new Set<number>();
-  let base: Built | undefined;
-  for (let log = lookup.log; log && !(base = built.get(log)); log = log.earlier) changed.add(log.id);
-  let entries: Entries = base?.entries ?? ImmutableMap();
-  for (const id of changed) {
-    const [before, after] = [base?.tables.get(id), tables.get(id)];
-    if (indexing.fields.every((field) => before?.[field] === after?.[field])) continue;
-    const [had, has] = [
-      new Set(before && indexing.keysOf(before, dialect)),
-      new Set(after && indexing.keysOf(after, dialect)),
-    ];
-    for (const key of had) if (!has.has(key)) entries = withoutEntry(entries, key, id);
-    for (const key of has) if (!had.has(key)) entries = withEntry(entries, key, id);
-  }
-  return entries;
 }
 
 function withEntry(entries: Entries, key: string, id: number): Entries {
