@@ -6,6 +6,7 @@ import { quoteIfNeeded, quoteQualified } from "../../server/src/schema/quote";
 import { isStored } from "../../server/src/schema/table";
 import { Workspace } from "../../server/src/workspace/workspace";
 import { startClient } from "../lsp/client";
+import { PROJECT_ROOT } from "../support/cli";
 import { median, ms, percentile, residentMb, timed, times } from "./measure";
 import { ALL_PIPELINES, generated } from "./projects";
 
@@ -55,7 +56,7 @@ async function latencies(...editors) {
 
 export async function benchEdits(squawk?: string) {
   const [short, long] = [generated(1000).root, generated(1000, { newest: LONG_FILE }).root];
-  const empty = [process.execPath, join(__dirname, "empty-server.mjs")];
+  const empty = [process.execPath, join(PROJECT_ROOT, "test/bench/empty-server.mjs")];
   const [ours, floor, longest, all] = await latencies(
     await editing(short),
     await editing(short, "newest", empty),
