@@ -50,7 +50,10 @@ async function latencies(...editors) {
       await sleep(KEYSTROKE_MS);
       results[at].push(await timed(type));
     }
-  for (const { client } of editors) await client.stop();
+  for (const { client } of editors) {
+    client.connection.dispose();
+    process.kill(client.pid);
+  }
   return results.map((list) => ({ p50: median(list), p95: percentile(list, 0.95) }));
 }
 
