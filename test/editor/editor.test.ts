@@ -27,6 +27,13 @@ describe("the extension in VS Code", function () {
   const fileNames = () => filesIn(shop.folder).map((path) => relative(shop.folder, path));
   const texts = () => Promise.all(Object.keys(original).map(editor.textOf));
 
+  /** Writes again if need be: nothing tells when a window that has just loaded has begun to watch the disk. */
+  const writeUntil = (files, isNoticed) =>
+    until(() => {
+      writeFiles(shop.folder, files);
+      return until(isNoticed, "the files to be noticed", 5000);
+    });
+
   async function retype(text) {
     await editor.open(PENDING);
     await editor.command("editor.action.selectAll");
@@ -64,9 +71,19 @@ describe("the extension in VS Code", function () {
   afterEach(async () => {
     await page.keyboard.press("Escape");
     await editor.command("notifications.clearAll");
-    await editor.closeAll();
-    for (const [file, text] of Object.entries(original))
-      if (read(file) !== text) writeFiles(shop.folder, { [file]: text });
+    // VS Code saves a fix that edits several files, and reads a restored file again only some time later.
+    await eventually(async () => {
+      await editor.closeAll();
+      for (const [file, text] of Object.entries(original)) {
+        if (read(file) !== text) writeFiles(shop.folder, { [file]: text });
+        if ((await editor.textOf(file)) === text) continue;
+        await editor.open(file);
+        await editor.command("workbench.action.revertAndCloseActiveEditor");
+      }
+      assert.deepEqual(await texts(), Object.values(original));
+    });
+    await alarmComes(/^column-split: Whaly/);
+    await alarmComes(/^pipeline-halts/);
   });
 
   after(async () => {
@@ -123,7 +140,6 @@ describe("the extension in VS Code", function () {
 
     it("opens a code's page", async () => {
       await editor.open(PENDING, "amount_eur");
-      await alarmComes(/^column-split: Whaly/);
       await editor.command("editor.action.showHover");
       await page.locator(".monaco-hover a", { hasText: "column-split" }).click();
       await editor.webview.getByRole("heading", { name: "column-split" }).waitFor();
@@ -144,8 +160,7 @@ describe("the extension in VS Code", function () {
     });
 
     it("notices a file that appears on disk, and goes", async () => {
-      writeFiles(shop.folder, { "db/migrations/V13__later.sql": "DROP TABLE nothing;" });
-      await alarmComes(/^unknown-table/);
+      await writeUntil({ "db/migrations/V13__later.sql": "DROP TABLE nothing;" }, () => hasAlarm(/^unknown-table/));
       await editor.statusBar.getByText("2 pending").waitFor();
       rmSync(join(shop.folder, "db/migrations/V13__later.sql"));
       await alarmGoes(/^unknown-table/);
@@ -319,11 +334,11 @@ describe("the extension in VS Code", function () {
 
   describe("on a first run", () => {
     it("asks for a dialect that cannot be told, and writes it down", async () => {
-      writeFiles(shop.folder, {
+      const files = {
         "plain/001_first.sql": "CREATE TABLE a (id int);",
         "schema-drift.yaml": "sources:\n  plain:\n    migrations: plain\n",
-      });
-      await editor.statusBar.waitFor({ state: "hidden" });
+      };
+      await writeUntil(files, () => editor.statusBar.isHidden());
       await editor.pane("History").getByRole("button", { name: "Choose Dialect" }).click();
       await editor.pick("MySQL");
       await shows("History", "001_first");
