@@ -1,6 +1,6 @@
 import { Map as ImmutableMap, Set as ImmutableSet } from "immutable";
 import { DEFAULT_SCHEMAS, type DialectName } from "./dialect-name";
-import type { Publication, Routine, Sequence, UserType } from "./objects";
+import type { Policy, Publication, Routine, Sequence, UserType } from "./objects";
 import type { Column, QualifiedName, Table } from "./table";
 import { tableIndex, type TableLog } from "./table-index";
 
@@ -20,6 +20,8 @@ export interface Catalog {
   /** Each name's overloads. */
   readonly routines: ImmutableMap<string, readonly Routine[]>;
   readonly publications: ImmutableMap<string, Publication>;
+  /** By a table's id, the policies that it is certain to have. It may have more. */
+  readonly policies: ImmutableMap<number, readonly Policy[]>;
   /** Each extension's schema. */
   readonly extensions: ImmutableMap<string, string>;
   /** Bare names, with `*` for any text, of tables that a statement we cannot follow may have created. */
@@ -65,6 +67,7 @@ export function emptyCatalog(dialect: DialectName): Catalog {
     sequencesByOwner: ImmutableMap(),
     routines: ImmutableMap(),
     publications: ImmutableMap(),
+    policies: ImmutableMap(),
     extensions: ImmutableMap(),
     possibleTables: ImmutableSet(),
     outsideTables: ImmutableSet(),
@@ -97,6 +100,10 @@ export function findColumn(dialect: DialectName, table: Table, name: string): Co
   if (exact !== undefined || dialect === "postgres") return exact;
   const folded = foldMemberName(dialect, name);
   return table.columns.find((column) => foldMemberName(dialect, column.name) === folded);
+}
+
+export function policiesUsing({ policies }: Catalog, table: Table, { id }: Column): Policy[] {
+  return policies.get(table.id)?.filter(({ using, check }) => using.includes(id) || check.includes(id)) ?? [];
 }
 
 /** Every table and view, oldest first. */

@@ -39,6 +39,13 @@ export interface Routine extends QualifiedName {
   readonly uncertain?: boolean;
 }
 
+/** A row-level security policy, with the ids of its own table's columns that each expression reads. */
+export interface Policy {
+  readonly name: string;
+  readonly using: readonly number[];
+  readonly check: readonly number[];
+}
+
 export interface PublishedTable {
   readonly tableId: number;
   /** The column list; absent when every column is sent. */

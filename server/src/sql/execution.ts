@@ -126,6 +126,12 @@ export class Execution {
     this.record({ kind: "doubt", reason });
   }
 
+  /** After something that may have dropped or altered any of them. */
+  forgetPolicies(): void {
+    const { policies } = this.catalog;
+    if (!policies.isEmpty()) this.update({ policies: policies.clear() });
+  }
+
   refuse(details: RefusalDetails, span?: Span): never {
     throw new Refusal(details, span ? this.locate(span) : this.clausePlace);
   }

@@ -15,8 +15,15 @@ const BUILDER_DDL =
 /** Liquibase's changelogs, as in `tableName="orders"`. */
 const CHANGELOG_TABLE = /\b(?:base|old|new)?tableName["']?\s*[:=]\s*["']?(\w+)/gi;
 
+const LOSES_POLICIES = /policy|(?<!\bon\s(?:delete|update)\s)cascade|\bdrop\s+owned\b/i;
+
+export function doubtPoliciesIn(execution: Execution, text: string): void {
+  if (LOSES_POLICIES.test(text)) execution.forgetPolicies();
+}
+
 /** Marks the tables that a text which we cannot replay seems to create or alter. Reading or writing rows is no cause. */
 export function doubtTablesIn(execution: Execution, text: string, reason: string): void {
+  doubtPoliciesIn(execution, text);
   const targets = [
     ...[...text.matchAll(SQL_DDL)].map(([, verb, renamed, name]) => ({
       creates: /create/i.test(verb ?? "") || renamed !== undefined,

@@ -9,6 +9,7 @@ export function doubtEditedObjects({ execution, source }: Context, catalogTable:
     execution.update({
       types: catalog.types.map((type) => (type.kind === "enum" ? { ...type, uncertain: true } : type)),
     });
+  else if (catalogTable === "pg_policy") execution.forgetPolicies();
   else if (catalogTable === "pg_attribute") {
     const named = new Set(source.sql.match(/\w+(?="?')/g));
     for (const table of allTables(catalog))

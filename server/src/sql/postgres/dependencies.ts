@@ -1,5 +1,5 @@
 // Dropping things, and with them what depends on them.
-import { dependentsOf, keyOf } from "../../schema/catalog";
+import { dependentsOf, keyOf, policiesUsing } from "../../schema/catalog";
 import { keysReferringTo, type IncomingKey } from "../../schema/foreign-keys";
 import type { Routine, Sequence, UserType } from "../../schema/objects";
 import {
@@ -75,6 +75,8 @@ export class Removal {
     }
     for (const trigger of table.triggers)
       if (trigger.columns?.includes(name)) this.needCascade(`the trigger ${trigger.name}`, table);
+    for (const policy of policiesUsing(execution.catalog, table, column))
+      this.needCascade(`the policy ${policy.name}`, table);
     for (const publication of publicationsListing(execution.catalog, table, column)) {
       this.needCascade(`the publication ${publication.name}`, table);
       unpublish(execution, table, [publication]);

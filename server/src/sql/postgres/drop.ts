@@ -3,6 +3,7 @@ import type { Table } from "../../schema/table";
 import { Removal } from "./dependencies";
 import { lookUpIndexOwner } from "./indexes";
 import { dottedName, nameParts, nodesOf } from "./nodes";
+import { dropPolicy } from "./policies";
 import { replacePublication } from "./publications";
 import { refuse, shown } from "./refusals";
 import { latest, lookUpNamedTable, relationKind, requireKind } from "./relations";
@@ -35,6 +36,7 @@ export function drop(context: Context, { removeType, objects = [], missing_ok, b
   else if (removeType === "OBJECT_FUNCTION" || removeType === "OBJECT_PROCEDURE" || removeType === "OBJECT_ROUTINE")
     dropRoutines(request);
   else if (removeType === "OBJECT_TRIGGER") dropTrigger(request);
+  else if (removeType === "OBJECT_POLICY") dropPolicy(context, objects[0]);
   else if (removeType === "OBJECT_SCHEMA") for (const name of names) dropSchema(execution, name, request.cascade);
   else if (removeType === "OBJECT_EXTENSION") for (const name of names) dropExtension(execution, name, request.cascade);
   else if (removeType === "OBJECT_PUBLICATION")

@@ -102,6 +102,14 @@ export class QueryReader {
     });
   }
 
+  /** The columns of `table` that an expression over one of its rows is known to read. */
+  columnsReadFrom(table: Table, expression: Node | undefined): ReadonlySet<string> {
+    const columns = new Set<string>();
+    this.columnsRead.set(table, columns);
+    this.expression(expression, { relations: [relationOf(table)] });
+    return columns;
+  }
+
   private select(statement: SelectStmt, enclosing: Scope): Shape {
     const outer = this.withCommonTables(statement.withClause, enclosing);
     if (statement.larg && statement.rarg)

@@ -11,6 +11,7 @@ import { lookUpIndexOwner } from "./indexes";
 import { replacing } from "./inheritance";
 import { moveRoutine, moveSequence, moveTable, moveType } from "./moves";
 import { dottedName, nameParts, nodeOf, relationName } from "./nodes";
+import { renamePolicy } from "./policies";
 import { replacePublication } from "./publications";
 import { refuse, shown } from "./refusals";
 import {
@@ -44,6 +45,7 @@ export function rename(context: Context, statement: RenameStmt): void {
   const { renameType: type, relation, object, subname = "", newname = "", missing_ok: missingOk } = statement;
   if (type === "OBJECT_SCHEMA") return renameSchema(execution, subname, newname);
   if (type === "OBJECT_ATTRIBUTE") return renameAttribute(context, statement);
+  if (type === "OBJECT_POLICY") return renamePolicy(context, statement);
   if (type === "OBJECT_PUBLICATION") {
     const publication = execution.catalog.publications.get(nameParts(object)[0] ?? "");
     return publication && replacePublication(execution, publication, { ...publication, name: newname });

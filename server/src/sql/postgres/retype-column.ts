@@ -1,5 +1,6 @@
 // ALTER COLUMN … TYPE.
 import type { ColumnDef, Node } from "libpg-query";
+import { policiesUsing } from "../../schema/catalog";
 import { keysReferringTo } from "../../schema/foreign-keys";
 import type { Column, Table } from "../../schema/table";
 import type { Execution } from "../execution";
@@ -93,6 +94,7 @@ function requireUnused(clause: Clause, column: Column): void {
       .filter(({ generated }) => generated?.columns?.includes(name))
       .map((other) => `the generated column ${other.name}`),
     ...table.triggers.filter(({ columns }) => columns?.includes(name)).map((trigger) => `the trigger ${trigger.name}`),
+    ...policiesUsing(execution.catalog, table, column).map((policy) => `the policy ${policy.name}`),
     ...publicationsListing(execution.catalog, table, column).map(
       (publication) => `the publication ${publication.name}`,
     ),

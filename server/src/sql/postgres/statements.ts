@@ -1,5 +1,5 @@
 // Which statement does what. One that is not listed changes nothing that the catalog holds.
-import type { CommentStmt, CreatePolicyStmt, Node, RangeVar } from "libpg-query";
+import type { CommentStmt, Node, RangeVar } from "libpg-query";
 import { doubtCallsIn } from "../procedural/calls";
 import { runCalls } from "../procedural/postgres";
 import { requireColumn } from "../tables";
@@ -9,14 +9,13 @@ import { createTable } from "./create-table";
 import { drop } from "./drop";
 import { createIndex } from "./index-statements";
 import { dottedName, nameParts, nodeOf, nodesOf, relationName, type NodeKind, type NodeOf } from "./nodes";
+import { alterPolicy, createPolicy, mayDropPolicies } from "./policies";
 import { alterPublication, createPublication } from "./publications";
-import { QueryReader } from "./query";
-import { isOtherRelation, lookUpNamedTable, lookUpPossibleTable, lookUpTable } from "./relations";
+import { isOtherRelation, lookUpNamedTable, lookUpPossibleTable } from "./relations";
 import { rename, setSchema } from "./rename";
 import { createRoutine, runDo } from "./routines";
 import { copy, truncate, writingReader } from "./rows";
 import { createExtension, createSchema } from "./schemas";
-import { relationOf } from "./scope";
 import { select } from "./select";
 import { alterSequence, createSequence } from "./sequences";
 import { discardSession, runTransactionCommand, setForLaterSessions, setVariable } from "./session";
@@ -34,6 +33,7 @@ const HANDLERS: Handlers = {
   AlterDomainStmt: alterDomain,
   AlterEnumStmt: alterEnum,
   AlterObjectSchemaStmt: setSchema,
+  AlterPolicyStmt: alterPolicy,
   AlterPublicationStmt: alterPublication,
   AlterRoleSetStmt: setForLaterSessions,
   AlterSeqStmt: alterSequence,
@@ -86,6 +86,7 @@ const HANDLERS: Handlers = {
 export function run(context: Context, node: Node): void {
   const kind = Object.keys(node)[0] as NodeKind;
   const handler = HANDLERS[kind] as ((context: Context, statement: unknown, node: Node) => void) | undefined;
+  if (mayDropPolicies(node)) context.execution.forgetPolicies();
   handler?.(context, nodeOf(node, kind), node);
 }
 
@@ -101,12 +102,6 @@ function write(context: Context, _: unknown, node: Node): void {
 function mentionAll(context: Context, relations: readonly (RangeVar | undefined)[]): void {
   for (const relation of relations)
     if (!isOtherRelation(context.execution, relationName(relation))) lookUpPossibleTable(context, relation);
-}
-
-/** Policies are not kept, but the names in one must exist. */
-function createPolicy(context: Context, { table: relation, qual, with_check }: CreatePolicyStmt): void {
-  const table = lookUpTable(context, relation);
-  if (table) new QueryReader(context).expression([qual, with_check], { relations: [relationOf(table)] });
 }
 
 function comment(context: Context, { objtype, object }: CommentStmt): void {

@@ -2,7 +2,7 @@
 import { allTables, findTable } from "../../schema/catalog";
 import type { Table } from "../../schema/table";
 import { Cursor } from "../syntax/cursor";
-import { doubtTablesIn } from "../unreadable";
+import { doubtPoliciesIn, doubtTablesIn } from "../unreadable";
 import { matchesPattern } from "../wildcards";
 import { isServerError, type Frame } from "./frame";
 import { handToDialect } from "./rows";
@@ -25,6 +25,9 @@ interface NamePattern {
 export function doubtPartlyKnown(frame: Frame, sql: string): void {
   const cursor = new Cursor(frame.dialect, sql);
   const verb = cursor.next().key;
+  // The unknown part of a DROP may end in CASCADE.
+  if (verb === "DROP") frame.execution.forgetPolicies();
+  else if (verb === "ALTER") doubtPoliciesIn(frame.execution, sql);
   if (!isKnown(verb)) doubtAnything(frame);
   else if (["INSERT", "UPDATE", "DELETE"].includes(verb)) runWithStandIns(frame, sql);
   // These come back to the interpreter, which reads unknown parts as what they are.
@@ -89,6 +92,7 @@ export function reportNewTables({ execution, run, reason }: Frame): void {
 }
 
 function doubtAnything(frame: Frame): void {
+  frame.execution.forgetPolicies();
   doubtTablesIn(frame.execution, frame.program.text, frame.reason);
   frame.run.newTables.set("", frame.execution.place);
 }

@@ -88,6 +88,12 @@ function joinTable(execution: Execution, kept: Table | undefined, lost: Table | 
   execution.doubt(table, reason);
 }
 
+/** A policy only ever causes refusals, so it is kept where both paths leave it alike. */
+function sharedPolicies(a: Catalog["policies"], b: Catalog["policies"]): Catalog["policies"] {
+  if (a === b) return a;
+  return a.map((own, id) => own.filter((policy) => b.get(id)?.some((other) => isDeepStrictEqual(policy, other))));
+}
+
 /** An object that either path leaves is kept, so that no later statement is refused for the lack of it. */
 function joinObjects(execution: Execution, lost: Catalog): void {
   const kept = execution.catalog;
@@ -101,6 +107,7 @@ function joinObjects(execution: Execution, lost: Catalog): void {
         : kept.sequencesByOwner.mergeWith((a, b) => a.union(b), lost.sequencesByOwner),
     laterSearchPath: kept.laterSearchPath ?? lost.laterSearchPath,
     routines: union(kept.routines, lost.routines, (overloads) => overloads.map(doubt)),
+    policies: sharedPolicies(kept.policies, lost.policies),
     publications: union(kept.publications, lost.publications, doubt),
     extensions: union(kept.extensions, lost.extensions, (schema) => schema),
     schemas: kept.schemas.union(lost.schemas),
