@@ -76,3 +76,18 @@ describe("Airbyte", () => {
     ]);
   });
 });
+
+describe("Airbyte, on a new SQL Server column with a default", () => {
+  cases(
+    { tool: "airbyte", warehouse: "bigquery", replicationMethod: "cursor", sync: "incremental", cursor: "updated_at" },
+    [
+      ["ALTER TABLE van ADD zone int NULL DEFAULT 1 WITH VALUES", "column-not-backfilled van.zone"],
+      ["ALTER TABLE van ADD zone int CONSTRAINT first_zone DEFAULT 1 WITH VALUES", "column-not-backfilled van.zone"],
+      ["ALTER TABLE van ADD zone int NOT NULL DEFAULT 1", "column-not-backfilled van.zone"],
+      ["ALTER TABLE van ADD zone int NULL DEFAULT 1", QUIET],
+      ["ALTER TABLE van ADD zone int NULL DEFAULT NULL WITH VALUES", QUIET],
+      ["ALTER TABLE van ADD zone int; ALTER TABLE van ADD DEFAULT 1 FOR zone WITH VALUES", QUIET],
+    ],
+    { dialect: "sqlserver", applied: SQLSERVER_VAN },
+  );
+});

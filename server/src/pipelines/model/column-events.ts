@@ -1,4 +1,4 @@
-import type { DialectName } from "../../schema/dialect-name";
+import { isMysqlFamily, type DialectName } from "../../schema/dialect-name";
 import type { Column } from "../../schema/table";
 import type { PlacedChange } from "../../sql/execution";
 import { lastChange, type TableChanges } from "./batch";
@@ -96,9 +96,10 @@ function formerSelf({ changes }: TableChanges, { id }: Column, added: Column | u
 
 function fillsOldRows(dialect: DialectName, column: Column): boolean {
   if (column.identity !== undefined || column.generated !== undefined) return true;
-  // SQL Server gives a nullable column's default only to new rows; MySQL gives a required column a default of its own.
-  if (dialect === "sqlserver") return column.default !== undefined && !column.nullable;
-  return column.default !== undefined || (dialect !== "postgres" && !column.nullable);
+  // On SQL Server, a default that old rows do not get is not the added column's: it is a change of its own.
+  if (column.default !== undefined) return true;
+  // MySQL gives a required column a default of its own.
+  return isMysqlFamily(dialect) && !column.nullable;
 }
 
 function playAttributes(sync: Sync, entry: TableChanges, column: Column): void {
