@@ -48,6 +48,8 @@ interface TableLookup {
   readonly temporary: ImmutableSet<number>;
   /** What each `tableIndex` catches up with. */
   readonly log: TableLog | undefined;
+  /** The same object for all the snapshots that come from one empty catalog. */
+  readonly origin: object;
 }
 
 export function emptyCatalog(dialect: DialectName): Catalog {
@@ -60,6 +62,7 @@ export function emptyCatalog(dialect: DialectName): Catalog {
       byName: ImmutableMap(),
       temporary: ImmutableSet(),
       log: undefined,
+      origin: {},
     },
     lastTableId: 0,
     types: ImmutableMap(),
@@ -112,9 +115,9 @@ export function allTables(catalog: Catalog): Table[] {
 }
 
 const byMemberName = tableIndex({
-  fields: ["schema", "constraints", "indexes"],
-  keysOf: ({ schema, constraints, indexes }, dialect) =>
-    [...constraints, ...indexes].map(({ name }) => memberKey(dialect, schema, name)),
+  fields: ["constraints", "indexes"],
+  keysOf: ({ constraints, indexes }, dialect) =>
+    [...constraints, ...indexes].map(({ name }) => foldMemberName(dialect, name)),
 });
 
 const byDependency = tableIndex({
@@ -131,7 +134,9 @@ const byDependency = tableIndex({
 
 /** The tables of `name.schema` that have an index or a constraint called `name.name`. */
 export function tablesWithMember(catalog: Catalog, name: QualifiedName): Table[] {
-  return byMemberName(catalog, memberKey(catalog.dialect, name.schema, name.name));
+  const { dialect } = catalog;
+  const isInSchema = ({ schema }: Table): boolean => keyOf(dialect, { ...name, schema }) === keyOf(dialect, name);
+  return byMemberName(catalog, foldMemberName(dialect, name.name)).filter(isInSchema);
 }
 
 /** The tables with a foreign key to `name`, the views that read it, and its children. */
@@ -141,32 +146,26 @@ export function dependentsOf(catalog: Catalog, name: QualifiedName): Table[] {
 
 /** Adds the table, or replaces the one with its id. */
 export function withTable(catalog: Catalog, table: Table): Catalog {
-  const tables = catalog.tables.set(table.id, table);
   return {
     ...catalog,
-    tables,
-    lookup: reindex(catalog, table.id, tables),
+    tables: catalog.tables.set(table.id, table),
+    lookup: reindex(catalog, table.id, table),
     lastTableId: Math.max(catalog.lastTableId, table.id),
   };
 }
 
 export function withoutTable(catalog: Catalog, id: number): Catalog {
-  const tables = catalog.tables.remove(id);
-  return { ...catalog, tables, lookup: reindex(catalog, id, tables) };
+  return { ...catalog, tables: catalog.tables.remove(id), lookup: reindex(catalog, id) };
 }
 
-function memberKey(dialect: DialectName, schema: string | null, name: string): string {
-  return keyOf(dialect, { schema, name: foldMemberName(dialect, name) });
-}
-
-function reindex(catalog: Catalog, id: number, tables: Catalog["tables"]): TableLookup {
-  const { dialect, lookup } = catalog;
-  const [before, after] = [catalog.tables.get(id), tables.get(id)];
+function reindex({ dialect, tables, lookup }: Catalog, id: number, after?: Table): TableLookup {
+  const before = tables.get(id);
   let { byName, temporary } = lookup;
   if (before?.schema !== after?.schema || before?.name !== after?.name) {
     if (before && byName.get(keyOf(dialect, before)) === id) byName = byName.remove(keyOf(dialect, before));
     if (after) byName = byName.set(keyOf(dialect, after), id);
   }
   if (before?.temporary !== after?.temporary) temporary = after?.temporary ? temporary.add(id) : temporary.remove(id);
-  return { byName, temporary, log: { id, tables, earlier: lookup.log } };
+  const log = after ? { table: after, replaced: before, earlier: lookup.log, readBy: 0 } : lookup.log;
+  return { byName, temporary, log, origin: lookup.origin };
 }
