@@ -229,3 +229,15 @@ judgedCases("PostgreSQL inheritance and partitions", {
     ALTER TYPE spot ALTER ATTRIBUTE x TYPE bigint CASCADE;
     CREATE TABLE copy (LIKE spot);`,
 });
+
+judgedCases("PostgreSQL keys that take nulls as equal", {
+  "do not adopt a partition's key that does not": `
+    CREATE TABLE scans (n int, m int) PARTITION BY LIST (n);
+    CREATE TABLE scans_1 PARTITION OF scans DEFAULT;
+    ALTER TABLE scans_1 ADD CONSTRAINT own UNIQUE (n);
+    CREATE UNIQUE INDEX own_pair ON scans_1 (n, m);
+    ALTER TABLE scans ADD UNIQUE NULLS NOT DISTINCT (n);
+    CREATE UNIQUE INDEX ON scans (n, m) NULLS NOT DISTINCT;
+    ALTER TABLE scans_1 DROP CONSTRAINT own;
+    DROP INDEX own_pair;`,
+});

@@ -75,6 +75,8 @@ export interface Constraint {
   readonly columns: readonly string[];
   /** PostgreSQL's `INCLUDE`. */
   readonly included?: readonly string[];
+  /** Of a unique constraint, as of a unique index. */
+  readonly nullsNotDistinct?: boolean;
   readonly references?: Reference;
   readonly expression?: Expression;
   readonly deferrable?: boolean;
@@ -103,6 +105,8 @@ export interface Index {
   readonly unique: boolean;
   readonly parts: readonly IndexPart[];
   readonly included?: readonly string[];
+  /** PostgreSQL's `NULLS NOT DISTINCT`, on a unique index. */
+  readonly nullsNotDistinct?: boolean;
   readonly where?: Expression;
   /** In lower case (gin, fulltext, spatial, clustered). Absent for a plain B-tree. */
   readonly method?: string;

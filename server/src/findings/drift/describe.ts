@@ -98,6 +98,7 @@ function definitionOf(dialect: DialectName, member: Member): string {
   const list = (items: readonly string[] = []): string => `(${items.join(", ")})`;
   const words = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(" ");
   const included = member.included?.length ? `INCLUDE ${list(member.included)}` : undefined;
+  const nulls = member.nullsNotDistinct && "NULLS NOT DISTINCT";
   if (!isConstraint(member)) {
     const parts = member.parts.map(({ column, expression, descending, prefixLength, operatorClass }) =>
       words(
@@ -112,11 +113,13 @@ function definitionOf(dialect: DialectName, member: Member): string {
       member.method,
       list(parts),
       included,
+      nulls,
       member.where && `WHERE ${quote(member.where)}`,
     );
   }
   const { columns, expression, references: target, deferrable } = member;
   return words(
+    nulls,
     expression ? quote(expression) : list(columns),
     included,
     target && `REFERENCES ${displayName(dialect, target.table)} ${list(target.columns)}`,

@@ -144,6 +144,7 @@ export class MemberMatcher {
       this.isMysql && name === "hash" ? undefined : name;
     return (
       a.unique === b.unique &&
+      a.nullsNotDistinct === b.nullsNotDistinct &&
       a.invalid === b.invalid &&
       method(a) === method(b) &&
       a.parts.length === b.parts.length &&
@@ -221,7 +222,9 @@ function isDeferrable(member: Member): boolean | undefined {
 /** A unique constraint and a unique index on the same columns promise the same. */
 function asIndex(member: Member): Index | undefined {
   if (!isConstraint(member)) return member;
-  const { name, kind, columns, included } = member;
+  const { name, kind, columns, included, nullsNotDistinct } = member;
   const isKey = kind === "unique" || kind === "primary key";
-  return isKey ? { name, unique: true, parts: columns.map((column) => ({ column })), included } : undefined;
+  return isKey
+    ? { name, unique: true, parts: columns.map((column) => ({ column })), included, nullsNotDistinct }
+    : undefined;
 }

@@ -149,6 +149,7 @@ export class CatalogBuilder {
       kind,
       columns,
       included: index && this.included(index),
+      nullsNotDistinct: index?.nulls_not_distinct === "true" || undefined,
       references: target && {
         table: target,
         columns: this.columnNames(text(row, "target"), row.target_columns),
@@ -181,6 +182,7 @@ export class CatalogBuilder {
       unique: row.unique === "t",
       parts,
       included: this.included(row),
+      nullsNotDistinct: row.nulls_not_distinct === "true" || undefined,
       where: row.predicate === null ? undefined : { sql: text(row, "predicate") },
       method: method === "btree" ? undefined : method,
       // A partitioned index is invalid, by design, until every partition has its own.

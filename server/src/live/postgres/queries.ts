@@ -16,6 +16,9 @@ const LOCKED = `SELECT relation FROM pg_locks WHERE mode = 'AccessExclusiveLock'
 const unlessLocked = (table: string, printed: string): string =>
   `CASE WHEN ${table} IN (${LOCKED}) THEN '' ELSE ${printed} END`;
 
+/** Read by name from the whole row, since the column is not there before PostgreSQL 15. */
+const NULLS_NOT_DISTINCT = `pg_catalog.json_extract_path_text(pg_catalog.row_to_json(pg_index), 'indnullsnotdistinct')`;
+
 export const CATALOG_QUERIES = {
   publicInPath: "SELECT WHERE pg_catalog.current_schema() IS NOT NULL",
   schemas: `SELECT oid, nspname AS name FROM pg_namespace WHERE oid IN (${USER_SCHEMAS})`,
@@ -44,7 +47,7 @@ export const CATALOG_QUERIES = {
     FROM pg_constraint WHERE conrelid >= ${FIRST_USER_OID} AND contype IN ('p', 'u', 'f', 'c', 'x') ORDER BY oid`,
   indexes: `SELECT indrelid AS owner, indexrelid AS oid, indisunique AS unique, indkey AS columns,
       indnkeyatts AS key_count, indoption AS options, indclass AS classes, indisreplident AS identity,
-      indisvalid AS valid,
+      indisvalid AS valid, CASE WHEN indisunique AND NOT indisprimary THEN ${NULLS_NOT_DISTINCT} END AS nulls_not_distinct,
       CASE WHEN indpred IS NOT NULL THEN ${unlessLocked("indrelid", "pg_get_expr(indpred, indrelid)")} END AS predicate,
       CASE WHEN indexprs IS NOT NULL THEN ${unlessLocked(
         "indrelid",

@@ -98,7 +98,12 @@ function constraintBody(dialect: DialectName, constraint: Constraint): string | 
   switch (kind) {
     case "primary key":
     case "unique":
-      return words(kind.toUpperCase(), nameList(dialect, columns), includeClause(dialect, included));
+      return words(
+        kind.toUpperCase(),
+        constraint.nullsNotDistinct && "NULLS NOT DISTINCT",
+        nameList(dialect, columns),
+        includeClause(dialect, included),
+      );
     case "foreign key":
       return references && `FOREIGN KEY ${nameList(dialect, columns)} ${referenceClause(dialect, references)}`;
     case "check":
@@ -139,6 +144,7 @@ export function createIndex(dialect: DialectName, table: Table, index: Index, if
     dialect === "postgres" && index.method !== undefined && `USING ${index.method}`,
     index.parts.length > 0 && indexParts(dialect, index),
     includeClause(dialect, index.included),
+    index.nullsNotDistinct && "NULLS NOT DISTINCT",
     index.where && `WHERE ${index.where.sql}`,
   );
 }

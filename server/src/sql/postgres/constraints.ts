@@ -90,7 +90,8 @@ export function withWrittenConstraint(context: Context, table: Table, written: W
   requireIndexable(execution, table, columns);
   const kind = node.contype === "CONSTR_PRIMARY" ? "primary key" : "unique";
   const origin = nextOrigin(table, [...columns, ...included]);
-  return withConstraint(execution, table, { kind, columns, origin, ...shared }, node.conname);
+  const nulls = node.nulls_not_distinct && { nullsNotDistinct: true };
+  return withConstraint(execution, table, { kind, columns, origin, ...shared, ...nulls }, node.conname);
 }
 
 /** Without `given`, the constraint gets the name that the server makes up. */
@@ -204,6 +205,7 @@ function withIndexAsKey({ execution, source }: Context, table: Table, node: Cons
     columns: index.parts.flatMap(({ column }) => column ?? []),
     included: index.included,
     origin: index.origin,
+    ...(index.nullsNotDistinct && { nullsNotDistinct: true }),
     ...(node.deferrable && { deferrable: true }),
     ...(index.parentIndex !== undefined && { inherited: true }),
   };

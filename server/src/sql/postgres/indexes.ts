@@ -43,6 +43,7 @@ export function readIndex(context: Context, table: Table, statement: IndexStmt):
     parts,
     origin: nextOrigin(table, [...names, ...included]),
     ...(included.length > 0 && { included }),
+    ...(unique && statement.nulls_not_distinct && { nullsNotDistinct: true }),
     ...(where && { where }),
     ...(method !== "btree" && { method }),
   };

@@ -39,6 +39,7 @@ function meaningOf(member: Member): string {
       member.kind,
       member.columns,
       member.included ?? [],
+      member.nullsNotDistinct,
       member.references?.table,
       member.references?.onDelete,
       member.references?.onUpdate,
@@ -47,7 +48,8 @@ function meaningOf(member: Member): string {
     column ?? expression?.sql.replace(/[\s()]/g, "").toLowerCase(),
     operatorClass,
   ]);
-  return JSON.stringify([member.unique, member.method, parts, member.included ?? [], member.where?.columns]);
+  const { unique, nullsNotDistinct, method, included = [], where } = member;
+  return JSON.stringify([unique, nullsNotDistinct, method, parts, included, where?.columns]);
 }
 
 /** The child's counterpart of a parent's constraint. */
@@ -96,6 +98,7 @@ function withInheritedMember(execution: Execution, child: Table, member: Member)
         unique: other.kind !== "exclusion",
         parts: other.columns.map((column) => ({ column })),
         included: other.included,
+        nullsNotDistinct: other.nullsNotDistinct,
       }) === meaningOf(member),
   );
   if (key || child.kind === "foreign table") return { table: child };

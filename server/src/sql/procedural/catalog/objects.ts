@@ -64,6 +64,7 @@ export function indexesOf({ constraints, indexes }: Table): AnyIndex[] {
     unique: constraint.kind !== "exclusion",
     parts: constraint.columns.map((column) => ({ column })),
     included: constraint.included,
+    nullsNotDistinct: constraint.nullsNotDistinct,
     constraint,
   }));
   return [...backing, ...indexes];

@@ -10,9 +10,10 @@ export function constraintKind({ kind }: Constraint): string {
   return kind === "exclusion" ? "x" : kind.charAt(0);
 }
 
-export function constraintDefinition({ kind, columns, included, references, deferrable }: Constraint): string {
+export function constraintDefinition(constraint: Constraint): string {
+  const { kind, columns, included, nullsNotDistinct, references, deferrable } = constraint;
   if (kind === "check" || kind === "exclusion") return kind === "check" ? `CHECK (${UNKNOWN})` : `EXCLUDE ${UNKNOWN}`;
-  const parts = [kind.toUpperCase(), listOfNames(columns)];
+  const parts = [nullsNotDistinct ? "UNIQUE NULLS NOT DISTINCT" : kind.toUpperCase(), listOfNames(columns)];
   if (included?.length) parts.push("INCLUDE", listOfNames(included));
   if (references) {
     parts.push("REFERENCES", spellName(references.table) + listOfNames(references.columns));
@@ -23,11 +24,13 @@ export function constraintDefinition({ kind, columns, included, references, defe
   return parts.join(" ");
 }
 
-export function indexDefinition(table: Table, { name, unique, parts, included, method, where }: AnyIndex): string {
+export function indexDefinition(table: Table, index: AnyIndex): string {
+  const { name, unique, parts, included, nullsNotDistinct, method, where } = index;
   const keys = parts.map(({ column, descending }) =>
     column === undefined ? UNKNOWN : quoteIdentifier(column) + (descending ? " DESC" : ""),
   );
   const target = `${table.partitionKey ? "ONLY " : ""}${quoteIdentifier(table.schema ?? "")}.${quoteIdentifier(table.name)}`;
   const head = `CREATE ${unique ? "UNIQUE " : ""}INDEX ${quoteIdentifier(name)} ON ${target} USING ${method ?? "btree"}`;
-  return `${head} (${keys.join(", ")})${included?.length ? ` INCLUDE ${listOfNames(included)}` : ""}${where ? ` WHERE ${UNKNOWN}` : ""}`;
+  const tail = (nullsNotDistinct ? " NULLS NOT DISTINCT" : "") + (where ? ` WHERE ${UNKNOWN}` : "");
+  return `${head} (${keys.join(", ")})${included?.length ? ` INCLUDE ${listOfNames(included)}` : ""}${tail}`;
 }
