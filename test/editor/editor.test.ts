@@ -263,6 +263,33 @@ describe("the extension in VS Code", function () {
     });
   });
 
+  describe("on a first run", () => {
+    it("asks for a dialect that cannot be told, and writes it down", async () => {
+      const files = {
+        "plain/001_first.sql": "CREATE TABLE a (id int);",
+        "schema-drift.yaml": "sources:\n  plain:\n    migrations: plain\n",
+      };
+      await writeUntil(files, () => editor.statusBar.isHidden());
+      await editor.pane("History").getByRole("button", { name: "Choose Dialect" }).click();
+      await editor.pick("MySQL");
+      await shows("History", "001_first");
+      assert.match(read("schema-drift.yaml"), /dialect: mysql/);
+    });
+
+    it("has a walkthrough", async () => {
+      // The first time, VS Code shows its own.
+      await until(async () => {
+        await editor.command("workbench.action.openWalkthrough", "schema-drift.schema-drift#start");
+        return page
+          .getByText("Browse your schema's history")
+          .first()
+          .waitFor({ timeout: 3000 })
+          .then(() => true);
+      });
+    });
+  });
+
+  // Last, so that no other case rests on a window that has just been reloaded.
   describe("the Drift view", () => {
     const HOTFIX = /hotfix/;
 
@@ -329,32 +356,6 @@ describe("the extension in VS Code", function () {
       await editor.start("schemaDrift.removeConnection");
       await editor.pick("mine");
       await editor.row("Drift", "mine").waitFor({ state: "detached" });
-    });
-  });
-
-  describe("on a first run", () => {
-    it("asks for a dialect that cannot be told, and writes it down", async () => {
-      const files = {
-        "plain/001_first.sql": "CREATE TABLE a (id int);",
-        "schema-drift.yaml": "sources:\n  plain:\n    migrations: plain\n",
-      };
-      await writeUntil(files, () => editor.statusBar.isHidden());
-      await editor.pane("History").getByRole("button", { name: "Choose Dialect" }).click();
-      await editor.pick("MySQL");
-      await shows("History", "001_first");
-      assert.match(read("schema-drift.yaml"), /dialect: mysql/);
-    });
-
-    it("has a walkthrough", async () => {
-      // The first time, VS Code shows its own.
-      await until(async () => {
-        await editor.command("workbench.action.openWalkthrough", "schema-drift.schema-drift#start");
-        return page
-          .getByText("Browse your schema's history")
-          .first()
-          .waitFor({ timeout: 3000 })
-          .then(() => true);
-      });
     });
   });
 });
