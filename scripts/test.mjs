@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { installAndBuild } from "./prepare.mjs";
 
 installAndBuild();
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : ["test"];
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : ["--require", "./test/support/install.ts", "test"];
 const mocha = [
   "node_modules/mocha/bin/mocha.js",
   "--recursive",

@@ -54,3 +54,7 @@ export function program(name: keyof typeof PROGRAMS): string {
     : `install the package ${debian}`;
   throw new Error(`The tests need ${wanted}: ${remedy}.`);
 }
+
+export function installPrograms() {
+  for (const name of Object.keys(PROGRAMS)) program(name);
+}
