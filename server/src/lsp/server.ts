@@ -29,6 +29,7 @@ import { codeActions, resolveCodeAction } from "./code-actions";
 import { codeLenses } from "./code-lens";
 import { completion } from "./completion";
 import { definition, hover } from "./hover";
+import { wholeMessages } from "./output";
 import { preview } from "./preview";
 import { schemaPoints, schemaText } from "./schemas";
 import { Session } from "./session";
@@ -50,7 +51,7 @@ const CAPABILITIES: ServerCapabilities = {
 export function serve(): void {
   // By default the heap may grow to several times what is live before it is collected, and this process runs all day.
   setFlagsFromString("--heap-growing-percent=20");
-  const connection = createConnection(process.stdin, process.stdout);
+  const connection = createConnection(process.stdin, wholeMessages(process.stdout));
   const documents = new TextDocuments(TextDocument);
   documents.listen(connection);
   const session = new Session(connection, documents);
