@@ -99,7 +99,6 @@ export async function benchRequests({ name, root }) {
         context: { diagnostics: client.diagnostics(file) },
       }),
     ),
-    preview: await timed(() => client.request("schemaDrift/preview", textDocument)),
     "tree node": 0,
   };
   const descend = async (tree, keys) => {
@@ -111,6 +110,7 @@ export async function benchRequests({ name, root }) {
     for (const { key } of rows.filter(({ folding }) => folding).slice(0, 3)) await descend(tree, [...keys, key]);
   };
   for (const tree of ["migrations", "tables", "pipelines"]) await descend(tree, []);
+  results.preview = await timed(() => client.request("schemaDrift/preview", textDocument));
   const shown = Object.entries(results).map(([kind, took]) => `${kind} ${ms(took)}`);
   console.log(`${name}: first diagnostics ${ms(firstMs)}, ${shown.join(", ")}, ${residentMb(client.pid)} MB`);
   await client.stop();

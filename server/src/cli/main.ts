@@ -1,6 +1,6 @@
 import { Command, CommanderError, Option } from "commander";
 import { version } from "../../../package.json";
-import { optimizeLess } from "./engine";
+import { tuneEngine } from "./engine";
 import { printable } from "./terminal";
 
 const COULD_NOT_RUN = 2;
@@ -43,7 +43,7 @@ function lazily<Arguments extends unknown[]>(
 ): (...args: Arguments) => Promise<void> {
   return async (...args) => {
     const run = await load();
-    optimizeLess(program.args[0] !== "lsp");
+    tuneEngine(program.args[0] === "lsp" ? "long" : "short");
     await run(...args);
   };
 }

@@ -2,8 +2,8 @@ import { MarkupKind, type Hover, type Location, type TextDocumentPositionParams 
 import { COMMANDS } from "../../../shared/protocol";
 import { describeSetting } from "../analysis/browse/configuration-help";
 import { columnTraits, describeChange } from "../schema/describe";
-import { columnState, destinationAfter, tableState } from "../analysis/browse/destinations";
-import { columnLives, tableLives, type LifeEvent } from "../analysis/browse/lives";
+import { columnState, tableState } from "../analysis/browse/destinations";
+import { columnLives, tableLife, type LifeEvent } from "../analysis/browse/lives";
 import { migrationTitle } from "../analysis/browse/migration-title";
 import { Scope, type Reference } from "../analysis/browse/scope";
 import { spanOfName } from "../analysis/browse/words";
@@ -72,7 +72,7 @@ function subjectAt({ root, file, snapshot }: FileContext, offset: number): Subje
   const reference = migration && Scope.at(migration.step, root.documents.read(file), offset)?.referenceAt(offset);
   if (!reference) return undefined;
   const { source } = migration;
-  const life = tableLives(source.history).get(reference.table.id);
+  const life = tableLife(source.history, reference.table.id);
   const events = reference.column
     ? life && columnLives(life).find(({ column }) => column.id === reference.column?.id)?.events
     : life?.events.filter(({ change }) => /^(?:create|rename|drop)Table$/.test(change.kind));
@@ -109,7 +109,7 @@ function eventLine(root: Root, { analysis }: SourceSnapshot, { change, place, mi
 
 function copiesOf({ table, column }: Subject, { analysis, prediction }: PipelineSnapshot): string[] {
   const copy = (name: string, state: string): string => code(name) + (state === "live" ? "" : ` (${state})`);
-  const copies = (prediction ? destinationAfter(prediction) : [])
+  const copies = (prediction?.after(table) ?? [])
     .filter(({ source }) => source.id === table.id)
     .flatMap((target) =>
       column

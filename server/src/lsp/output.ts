@@ -1,14 +1,18 @@
-import { Writable } from "node:stream";
+import { AbstractMessageWriter, type Message, type MessageWriter } from "vscode-languageserver";
 
-/** The protocol's library writes a header and then its body. Sent together, they wake the editor once. */
-export function wholeMessages(output: NodeJS.WritableStream): Writable {
-  let header: Buffer | undefined;
-  return new Writable({
-    write(chunk: Buffer, _, done) {
-      const held = header;
-      header = held ? undefined : chunk;
-      if (held) output.write(Buffer.concat([held, chunk]), done);
-      else done();
-    },
-  });
+/** Sends a message at once, in one write. The library's own takes two writes and several turns of the event loop. */
+export class DirectWriter extends AbstractMessageWriter implements MessageWriter {
+  constructor(private readonly output: NodeJS.WritableStream) {
+    super();
+  }
+
+  write(message: Message): Promise<void> {
+    const body = JSON.stringify(message);
+    this.output.write(`Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
+    return Promise.resolve();
+  }
+
+  end(): void {
+    this.output.end();
+  }
 }

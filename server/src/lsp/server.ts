@@ -3,6 +3,7 @@ import { setFlagsFromString } from "node:v8";
 import {
   CodeActionKind,
   createConnection,
+  StreamMessageReader,
   TextDocuments,
   TextDocumentSyncKind,
   type InitializeParams,
@@ -29,7 +30,7 @@ import { codeActions, resolveCodeAction } from "./code-actions";
 import { codeLenses } from "./code-lens";
 import { completion } from "./completion";
 import { definition, hover } from "./hover";
-import { wholeMessages } from "./output";
+import { DirectWriter } from "./output";
 import { preview } from "./preview";
 import { schemaPoints, schemaText } from "./schemas";
 import { Session } from "./session";
@@ -51,7 +52,7 @@ const CAPABILITIES: ServerCapabilities = {
 export function serve(): void {
   // By default the heap may grow to several times what is live before it is collected, and this process runs all day.
   setFlagsFromString("--heap-growing-percent=20");
-  const connection = createConnection(process.stdin, wholeMessages(process.stdout));
+  const connection = createConnection(new StreamMessageReader(process.stdin), new DirectWriter(process.stdout));
   const documents = new TextDocuments(TextDocument);
   documents.listen(connection);
   const session = new Session(connection, documents);
@@ -64,6 +65,8 @@ export function serve(): void {
     return { capabilities: CAPABILITIES, serverInfo: { name: "Schema Drift" } };
   });
   connection.onShutdown(() => session.shutDown());
+  // The editor may go without a word of exit.
+  process.stdin.on("end", () => process.exit(session.phase === "shut down" ? 0 : 1));
   connection.onCodeAction((params) => codeActions(session, params));
   connection.onCodeActionResolve((action) => resolveCodeAction(session, action));
   connection.onCodeLens((params) => codeLenses(session, params));

@@ -49,7 +49,7 @@ export class Session implements RootHost {
   /** Starts from the clock, so that a restarted server repeats none. */
   revision = Date.now();
   private hasFailed = false;
-  private phase: "starting" | "running" | "shut down" = "starting";
+  phase: "starting" | "running" | "shut down" = "starting";
   private opening = Promise.resolve();
   private readonly listeners: (() => void)[] = [];
 

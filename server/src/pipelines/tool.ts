@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import type { History } from "../history/history";
 import type { DialectName } from "../schema/dialect-name";
-import type { QualifiedName } from "../schema/table";
+import type { QualifiedName, Table } from "../schema/table";
 import type { Files } from "../text/files";
 import type { Consequence } from "./consequence";
 import type { DestinationTable, ObservedTable } from "./destination";
@@ -45,8 +45,8 @@ export interface Prediction {
   readonly consequences: readonly Consequence[];
   /** The destination once the applied files are synced. Listed on demand, since an edit needs only the consequences. */
   before(): readonly DestinationTable[];
-  /** The destination after the pending files and the next sync. */
-  after(): readonly DestinationTable[];
+  /** The destination after the pending files and the next sync. With `of`, copies of other tables may be left out. */
+  after(of?: Table): readonly DestinationTable[];
 }
 
 interface WarehouseChoice {

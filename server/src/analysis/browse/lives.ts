@@ -3,6 +3,7 @@ import type { Migration } from "../../runners/runner";
 import { displayName } from "../../schema/catalog";
 import type { Change } from "../../schema/change";
 import type { Column, Table } from "../../schema/table";
+import { memoize } from "../../text/memo";
 import type { Place } from "../../text/place";
 
 export interface LifeEvent {
@@ -29,20 +30,19 @@ export interface ColumnLife extends Life {
   readonly column: Column;
 }
 
-const livesByHistory = new WeakMap<History, ReadonlyMap<number, TableLife>>();
-
 /** Every table and view that the history has had, by id. */
-export function tableLives(history: History): ReadonlyMap<number, TableLife> {
-  let lives = livesByHistory.get(history);
-  if (!lives) livesByHistory.set(history, (lives = collectTableLives(history)));
-  return lives;
+export const tableLives = memoize((history: History): ReadonlyMap<number, TableLife> => collectTableLives(history));
+
+/** Cheaper than `tableLives`, for one table. */
+export function tableLife(history: History, id: number): TableLife | undefined {
+  return collectTableLives(history, id).get(id);
 }
 
-function collectTableLives(history: History): Map<number, TableLife> {
+function collectTableLives(history: History, onlyId?: number): Map<number, TableLife> {
   const { dialect, tables } = finalCatalog(history);
   const lives = new Map<number, { table: Table; names: string[]; dropped: boolean; events: LifeEvent[] }>();
   const note = (table: Table, event?: LifeEvent): void => {
-    if (table.temporary) return;
+    if (table.temporary || (onlyId ?? table.id) !== table.id) return;
     const life = lives.get(table.id) ?? { table, names: [], dropped: !tables.has(table.id), events: [] };
     lives.set(table.id, life);
     life.table = tables.get(table.id) ?? table;

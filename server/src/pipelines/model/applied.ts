@@ -38,6 +38,12 @@ export class AppliedCopies {
     return this.copies;
   }
 
+  including(table: Table): Copies {
+    this.request([table]);
+    this.advance(() => false);
+    return this.copies;
+  }
+
   whole(): Copies {
     this.enqueue(this.byId.keys());
     this.advance(() => false);

@@ -72,7 +72,8 @@ export function predictFrom(baseline: Baseline, input: PipelineInput): Predictio
     run: (["fails", "halts"] as const).find((run) => consequences.some(({ stops }) => stops === run)) ?? "continues",
     consequences,
     before: () => baseline.copies.whole().all().map(presented),
-    after: () => afterStops(playPending(scope, baseline.copies.whole(), history, named)),
+    after: (of) =>
+      afterStops(playPending(scope, of ? baseline.copies.including(of) : baseline.copies.whole(), history, named)),
   };
 }
 
