@@ -1,6 +1,6 @@
 import type { Finding } from "../findings/finding";
 import { breakingChanges } from "../findings/replay-findings";
-import type { Prediction } from "../pipelines/tool";
+import type { Goal, Prediction } from "../pipelines/tool";
 import { InputError } from "../text/input-error";
 import { didYouMean, nearMiss } from "../text/near-miss";
 import { readSettings } from "./configuration/read";
@@ -64,10 +64,10 @@ export class Analysis {
   }
 
   /** Replays until all is done, which it returns, or until `shouldPause` says so. */
-  advance(shouldPause: () => boolean): boolean {
+  advance(shouldPause: () => boolean, goal: Goal = "consequences"): boolean {
     return (
       this.sources.every(({ replay }) => replay.advance(shouldPause)) &&
-      this.pipelines.every((pipeline) => pipeline.advance(this.drift.realityOf(pipeline), shouldPause))
+      this.pipelines.every((pipeline) => pipeline.advance(this.drift.realityOf(pipeline), shouldPause, goal))
     );
   }
 

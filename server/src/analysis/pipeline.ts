@@ -3,7 +3,7 @@ import { readDbtProject } from "../formats/dbt/read";
 import type { History, Step } from "../history/history";
 import type { Consequence } from "../pipelines/consequence";
 import type { ObservedTable } from "../pipelines/destination";
-import type { PipelineInput, Prediction } from "../pipelines/tool";
+import type { Goal, PipelineInput, Prediction } from "../pipelines/tool";
 import type { Files } from "../text/files";
 import { InputError } from "../text/input-error";
 import { memoize } from "../text/memo";
@@ -61,9 +61,9 @@ export class PipelineAnalysis {
   }
 
   /** Works ahead of `predict`, which reports any error. */
-  advance(reality: Reality, shouldPause: () => boolean): boolean {
+  advance(reality: Reality, shouldPause: () => boolean, goal: Goal): boolean {
     const input = this.inputFor(this.historyFor(reality), reality.observed);
-    return this.attempt([], () => this.configured.tool.advance?.(input, shouldPause)) !== false;
+    return this.attempt([], () => this.configured.tool.advance?.(input, shouldPause, goal)) !== false;
   }
 
   dbtProblem(): InputError | undefined {

@@ -18,6 +18,7 @@ import { migrationIn, takeSnapshot, type Snapshot } from "./snapshot";
 
 /** How long a replay runs before the next message gets its turn. */
 const SLICE_MS = 3;
+const IDLE_MS = 200;
 /** When a replay takes longer, an edited applied file gets its own errors ahead of the rest. */
 const EARLY_MS = 40;
 
@@ -52,6 +53,8 @@ export class Root {
   /** The same array until a file or a database changes. */
   private findings: readonly Finding[] | undefined;
   private disposed = false;
+  // A failure here comes up again in the request that needs the result.
+  private readonly idle = setTimeout(() => void this.workAhead().catch(() => undefined), IDLE_MS).unref();
   /** The analysis whose connections are being watched. */
   private synced: Analysis | undefined;
 
@@ -138,8 +141,7 @@ export class Root {
       if (queue.everything || queue.paths.size + queue.texts.size > 0) continue;
       if (this.synced !== this.workspace.analysis) this.databases.sync();
       this.synced = this.workspace.analysis;
-      const deadline = performance.now() + SLICE_MS;
-      if (this.workspace.analysis.advance(() => performance.now() > deadline)) break;
+      if (this.workspace.analysis.advance(oneSlice())) break;
       this.answerEarly();
       await nextTurn();
     }
@@ -148,6 +150,13 @@ export class Root {
     this.publish();
     this.working = undefined;
     this.host.changed(this.findings !== earlier);
+    this.idle.refresh();
+  }
+
+  /** Works out the whole destinations while nobody types, so that the views open at once. */
+  private async workAhead(): Promise<void> {
+    while (!this.busy && !this.disposed && !this.workspace.analysis.advance(oneSlice(), "destination"))
+      await nextTurn();
   }
 
   private async takeQueue(): Promise<void> {
@@ -225,4 +234,9 @@ export class Root {
     this.databases.keep(links);
     if (analysis !== earlier) setImmediate(() => this.disposed || this.disk.followAnalysis());
   }
+}
+
+function oneSlice(): () => boolean {
+  const deadline = performance.now() + SLICE_MS;
+  return () => performance.now() > deadline;
 }

@@ -40,6 +40,9 @@ export interface PipelineInput {
   readonly observed?: readonly ObservedTable[];
 }
 
+/** What to work ahead for: the consequences alone, or `before` and `after` too. */
+export type Goal = "consequences" | "destination";
+
 export interface Prediction {
   readonly run: "continues" | "halts" | "fails";
   readonly consequences: readonly Consequence[];
@@ -83,7 +86,7 @@ export interface Tool {
   /** Loads what `predict` needs for these settings. Await it once before predicting. */
   prepare?(settings: PipelineSettings): Promise<void>;
   /** Does the slow part of `predict` ahead of it, until it is done, which it returns, or `shouldPause` says so. */
-  advance?(input: PipelineInput, shouldPause: () => boolean): boolean;
+  advance?(input: PipelineInput, shouldPause: () => boolean, goal: Goal): boolean;
   /** Throws `InputError` when one of the tool's own files is missing or broken. */
   predict(input: PipelineInput): Prediction;
 }

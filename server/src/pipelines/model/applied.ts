@@ -44,8 +44,12 @@ export class AppliedCopies {
     return this.copies;
   }
 
-  whole(): Copies {
+  requestAll(): void {
     this.enqueue(this.byId.keys());
+  }
+
+  whole(): Copies {
+    this.requestAll();
     this.advance(() => false);
     return this.copies;
   }

@@ -58,7 +58,11 @@ export function defineTool<Shape extends z.ZodRawShape>(definition: Definition<S
     const read = (file: string): string => texts.get(file) ?? "";
     const bare = setupFor(definition, input.settings, history.initial.dialect);
     const setup = { ...bare, database, observed, catalog: appliedCatalog(history), read };
-    const baseline = baselineOf(new Scope(title, definition.behave(setup), setup, input.isIgnored), history, warehouses);
+    const baseline = baselineOf(
+      new Scope(title, definition.behave(setup), setup, input.isIgnored),
+      history,
+      warehouses,
+    );
     // Two are kept: a pipeline is predicted both from its real destination and without it.
     cache.set(history.applied, bySettings.set(input.settings, [{ baseline, madeFrom }, ...known.slice(0, 1)]));
     return baseline;
@@ -76,7 +80,11 @@ export function defineTool<Shape extends z.ZodRawShape>(definition: Definition<S
       required: warehouses.length > 1,
     },
     behaviours: () => behaviourTables(definition),
-    advance: (input, shouldPause) => prepareFor(baselineFor(input), input.history, shouldPause),
+    advance(input, shouldPause, goal) {
+      const baseline = baselineFor(input);
+      if (goal === "destination") baseline.copies.requestAll();
+      return prepareFor(baseline, input.history, shouldPause);
+    },
     predict: (input) => predictFrom(baselineFor(input), input),
   };
 }
