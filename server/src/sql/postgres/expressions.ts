@@ -18,7 +18,7 @@ import { elementOf, parseUserType, spellType, userTypeOf } from "./type-names";
 
 export const SYSTEM_COLUMNS = new Set(["tableoid", "ctid", "xmin", "xmax", "cmin", "cmax"]);
 
-export function inputsOf({ parameters }: Routine): Routine["parameters"] {
+function inputsOf({ parameters }: Routine): Routine["parameters"] {
   return parameters.filter(({ mode }) => mode !== "out");
 }
 

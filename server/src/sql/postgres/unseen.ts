@@ -8,7 +8,7 @@ import { refuse, shown } from "./refusals";
 import { currentSchema, resolveRoutines, TEMPORARY_SCHEMA } from "./search-path";
 
 /** A schema in which the files create no table belongs to the host. */
-export function isHostSchema({ tables }: Catalog, schema: string): boolean {
+function isHostSchema({ tables }: Catalog, schema: string): boolean {
   if (schema === TEMPORARY_SCHEMA) return false;
   if (schema === "public" && tables.isEmpty()) return false;
 

@@ -28,7 +28,7 @@ const ORDERINGS: Readonly<Record<string, (order: number) => boolean>> = {
   ">=": (order) => order >= 0,
 };
 
-export function not(truth: Truth): Truth {
+function not(truth: Truth): Truth {
   return typeof truth === "boolean" ? !truth : truth;
 }
 
