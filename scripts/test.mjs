@@ -3,7 +3,10 @@ import { spawnSync } from "node:child_process";
 import { installAndBuild } from "./prepare.mjs";
 
 installAndBuild();
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : ["--require", "./test/support/install.ts", "test"];
+const chosen =
+  process.argv.length > 2
+    ? process.argv.slice(2)
+    : ["--require", "tsx", "--require", "./test/support/install.ts", "test"];
 const mocha = [
   "node_modules/mocha/bin/mocha.js",
   "--recursive",
