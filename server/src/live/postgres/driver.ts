@@ -19,8 +19,11 @@ export const driver: Driver = {
       if (address.password === undefined) throw new Error("The server asks for a password, and none is given");
       return address.password;
     });
-    // The driver has no setting that keeps PGOPTIONS out of the start-up message.
-    Object.assign(Reflect.get(client, "connectionParameters") as object, { options: undefined });
+    // The driver has no setting that keeps PGOPTIONS and PGREPLICATION out of the start-up message.
+    Object.assign(Reflect.get(client, "connectionParameters") as object, {
+      options: undefined,
+      replication: undefined,
+    });
     client.on("error", () => undefined);
     client.connection.on("authenticationSASL", ({ mechanisms }: { mechanisms: string[] }) => {
       binding.offered = mechanisms.includes("SCRAM-SHA-256-PLUS");
