@@ -1,3 +1,4 @@
+import { memoize } from "../text/memo";
 import type { TypeShape } from "./type-shape";
 
 /** What a type's name means when it is given no arguments. */
@@ -104,7 +105,11 @@ interface Reader {
 const MAX_REMEMBERED = 10_000;
 const ARRAY = /^(?:array\s*[<(](.+)[>)]|(.+)\[\d*\])$/is;
 const LABEL = /'((?:[^']|'')*)'/g;
-const readers = new WeakMap<TypeNames, Reader>();
+
+const readerFor = memoize((names: TypeNames): Reader => {
+  const entries = names.flatMap(([list, meaning]) => list.split(",").map((name) => [name, meaning] as const));
+  return { meanings: new Map(entries), shapes: new Map() };
+});
 
 /** The meaning of a type's spelling, among one database's names. */
 export function readType(names: TypeNames, type: string): TypeShape {
@@ -121,16 +126,6 @@ export function readType(names: TypeNames, type: string): TypeShape {
     shapes.set(type, shape);
   }
   return shape;
-}
-
-function readerFor(names: TypeNames): Reader {
-  let reader = readers.get(names);
-  if (reader === undefined) {
-    const entries = names.flatMap(([list, meaning]) => list.split(",").map((name) => [name, meaning] as const));
-    reader = { meanings: new Map(entries), shapes: new Map() };
-    readers.set(names, reader);
-  }
-  return reader;
 }
 
 function readScalar(meanings: ReadonlyMap<string, TypeMeaning>, type: string): TypeShape {

@@ -1,9 +1,9 @@
-// A catalog that arrives whole. Replaying needs an index of every member and dependency; comparing needs only names.
+// A catalog that arrives whole. Replaying on it needs the lookup that grows table by table; comparing does not.
 import { Map as ImmutableMap } from "immutable";
 import { keyOf, withTable, type Catalog } from "../../schema/catalog";
 import type { QualifiedName, Table } from "../../schema/table";
 
-/** `start` holds no tables. The index is built when something first asks for it. */
+/** `start` holds no tables. The lookup is built when something first asks for it. */
 export function catalogWith(start: Catalog, tables: readonly Table[]): Catalog {
   let lookup: Catalog["lookup"] | undefined;
   return {

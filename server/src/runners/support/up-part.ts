@@ -1,4 +1,5 @@
 import type { DialectName } from "../../schema/dialect-name";
+import { escapeForRegExp } from "../../sql/wildcards";
 
 /** Spaces in place of all but the line ends. */
 export function blank(text: string): string {
@@ -33,7 +34,7 @@ export function upSections(text: string, markers: RegExp): string {
 /** Puts a semicolon wherever a line ends with `delimiter`. */
 export function replaceDelimiter(text: string, delimiter: string): string {
   if (delimiter === "" || delimiter === ";") return text;
-  const literal = delimiter.replace(/\W/g, "\\$&");
+  const literal = escapeForRegExp(delimiter);
   // A slash may also close a comment, and a word may end a longer one.
   const boundary = /^\w/.test(delimiter) ? String.raw`\b` : String.raw`(?<!\*)`;
   return text.replace(new RegExp(String.raw`${boundary}${literal}(?=[ \t]*\r?$)`, "gim"), (found) =>
